@@ -1,0 +1,1 @@
+"""Bayesian posterior analysis: exactly, on a grid and from draws."""
