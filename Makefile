@@ -1,0 +1,50 @@
+# Every target sets up what it needs in .venv. `make` alone lists the targets.
+
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+MASTERS := $(wildcard notebooks/instructor/*.ipynb)
+NOTEBOOKS ?= $(sort $(wildcard notebooks/[0-9]*.ipynb) $(MASTERS))
+BENCHMARKS ?= $(sort $(wildcard benchmarks/*.py))
+
+.PHONY: help lab test test-browser notebooks handouts api lint bench
+.NOTPARALLEL:
+
+help:
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-14s %s\n", $$1, $$2}' Makefile
+
+lab: $(VENV)/.has-kit ## open the start notebook (OPTIONS="--no-browser --port 8890")
+	$(BIN)/bayesgrid lab notebooks $(OPTIONS)
+
+test: $(VENV)/.has-test ## unit tests, the examples in docstrings and docs, and every notebook
+	$(BIN)/python -m pytest --nbval $(OPTIONS)
+
+test-browser: $(VENV)/.has-dev ## drive the lectures in JupyterLab (needs Chromium on PATH)
+	$(BIN)/python -m pytest tests/browser $(OPTIONS)
+
+notebooks: $(VENV)/.has-test ## re-run the lectures and masters (or NOTEBOOKS="a.ipynb b.ipynb")
+	$(BIN)/python tools/run_notebooks.py $(NOTEBOOKS)
+
+handouts: $(VENV)/.has-kit ## write the lectures as offline pages in build/handouts
+	$(BIN)/bayesgrid handouts --out build/handouts
+
+api: $(VENV)/.has-test ## rewrite docs/api.md from the docstrings
+	$(BIN)/python tools/api_reference.py
+
+lint: $(VENV)/.has-dev ## ruff on code, tests and notebooks; mypy on the package
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "bayesgrid needs Python 3.11 or later. Name one: make PYTHON=python3.13 ..."; exit 1; }
+	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
+
+$(VENV)/.has-kit: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable .
+	@touch $@
+
+$(VENV)/.has-test $(VENV)/.has-dev: $(VENV)/.has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable ".[$*]"
+	@touch $(VENV)/.has-kit $(VENV)/.has-test $@
