@@ -42,8 +42,8 @@ def to_figure(scene: Scene, *, caption: bool = False) -> Figure:
     return figure
 
 
-def to_png(scene: Scene, *, caption: bool = True, scale: float = 1.5) -> bytes:
-    """Return the scene as a PNG, `scale` times 760 pixels wide, with its caption below.
+def to_png(scene: Scene, *, caption: bool = False, scale: float = 1.5) -> bytes:
+    """Return the scene as a PNG, `scale` times 760 pixels wide, with or without its `caption`.
 
     The same scene always gives the same bytes.
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -98,8 +98,7 @@ class Panel:
 class Scene:
     """A whole picture: panels side by side or `stacked`, `height` pixels by 760.
 
-    `alt` describes it to someone who cannot see it, `caption` states its numbers in a
-    sentence, and `result` holds those numbers for Python.
+    `alt` describes it to someone who cannot see it; `caption` states its numbers in words.
 
     Examples
     --------
@@ -113,7 +112,6 @@ class Scene:
     panels: Sequence[Panel]
     alt: str
     caption: str = ""
-    result: Mapping[str, Any] = field(default_factory=dict)
     height: int = 340
     stacked: bool = False
 

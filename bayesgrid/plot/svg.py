@@ -35,7 +35,7 @@ def to_svg(scene: Scene) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {style.WIDTH} {scene.height}" '
         f'role="img" aria-label="{escape(scene.alt)}" font-size="{style.TEXT}" '
         f'text-anchor="middle" stroke-linejoin="round" fill="currentColor" style="color:{_INK};'
-        f'background:{_PAPER};font-family:var(--jp-content-font-family,sans-serif)">{panels}</svg>'
+        f'font-family:var(--jp-content-font-family,sans-serif)">{panels}</svg>'
     )
 
 
