@@ -1,0 +1,185 @@
+"""The instructor's marks file. Rows are added to its end; what is in it is never changed."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from bs4 import UnicodeDammit
+
+from bayesgrid.homework.files import csv_text, write_whole
+from bayesgrid.homework.master import Assignment, Question
+from bayesgrid.homework.results import Outcome, Result, State
+
+COLUMNS = ["student", "question", "mark", "out_of", "comment", "answer_id", "assignment"]
+_REQUIRED = COLUMNS[:3]
+_MARK = re.compile(r"(\d+[.,]?\d*|[.,]\d+)(?: */ *(\d+[.,]?\d*))?")
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    student: str
+    question: str
+    mark: str
+    out_of: str
+    comment: str
+    answer_id: str
+    assignment: str
+
+
+class MarksFile:
+    """A marks file as a spreadsheet left it: in any of its encodings, delimiters and orders."""
+
+    def __init__(self, path: Path, assignment: Assignment) -> None:
+        self.path, self.assignment = path, assignment
+        content = path.read_bytes() if path.exists() else b""
+        text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
+        self.text = text if content and text and text.strip() else csv_text([COLUMNS])
+        self.delimiter, self.header, self.rows = self._parse()
+        for row in self.rows:
+            if row.assignment and _loose(row.assignment) != _loose(assignment.name):
+                raise ValueError(
+                    f"{path} holds marks for {row.assignment}, not {assignment.name} (line "
+                    f"{row.line}). Give each assignment its own --out folder."
+                )
+
+    def merge(self, results: list[Result]) -> tuple[list[Result], list[str]]:
+        """Apply the marks and add a row for each new answer. Also return notes on unused marks."""
+        rows, notes = self._sort_rows(results)
+        merged = []
+        new: dict[str, list[list[str]]] = {q.name: [] for q in self.assignment.questions}
+        for result in results:
+            outcomes, remarks = [], []
+            for outcome in result.outcomes:
+                name = outcome.question.name
+                own = rows.get((result.student, name), [])
+                current = [row for row in own if _loose(row.answer_id) in ("", outcome.answer_id)]
+                if any(row.mark for row in own) and not any(row.mark for row in current):
+                    remarks.append(f"The answer to {name} has changed since it was marked.")
+                if not current and _needs_a_row(outcome):
+                    new[name].append(self._new_row(result.student, outcome))
+                outcomes.append(self._apply(current, outcome))
+            merged.append(Result(result.student, outcomes, result.notes + remarks))
+        added = csv_text((row for group in new.values() for row in group), self.delimiter)
+        if added or not self.path.exists():
+            ending = "" if self.text.endswith(("\n", "\r")) else "\r\n"
+            # The byte-order mark tells Excel that the file is UTF-8.
+            write_whole(self.path, self.text + ending + added, "utf-8-sig")
+        return merged, notes
+
+    def _parse(self) -> tuple[str, list[str], list[Row]]:
+        for delimiter in ",;\t":
+            lines = self._lines(delimiter)
+            for _, cells in lines:
+                header = [re.sub(r"[ -]", "_", _loose(cell)) for cell in cells]
+                header = [name.removesuffix("s") for name in header]
+                if set(_REQUIRED) <= set(header):
+                    rows = [self._row(number, header, cells) for number, cells in lines]
+                    return delimiter, header, rows
+        raise ValueError(
+            f"{self.path} needs a header row with the columns {', '.join(_REQUIRED)}. Save it as "
+            "CSV, with its first row as it was."
+        )
+
+    def _lines(self, delimiter: str) -> Iterable[tuple[int, list[str]]]:
+        reader = csv.reader(io.StringIO(self.text, newline=""), delimiter=delimiter)
+        try:
+            for cells in reader:
+                if any(cell.strip() for cell in cells):
+                    yield reader.line_num, cells
+        except csv.Error as error:
+            raise ValueError(f"{self.path}, line {reader.line_num}: {error}.") from None
+
+    def _row(self, line: int, header: list[str], cells: list[str]) -> Row:
+        if any(cell.strip() for cell in cells[len(header) :]):
+            raise ValueError(
+                f"{self.path}, line {line}: there are more cells than columns. Put quotation "
+                "marks around a comment or a mark that holds a comma."
+            )
+        named = dict(zip(header, cells, strict=False))
+        return Row(line, *(named.get(column, "").strip() for column in COLUMNS))
+
+    def _sort_rows(
+        self, results: list[Result]
+    ) -> tuple[dict[tuple[str, str], list[Row]], list[str]]:
+        students = defaultdict(list)
+        for result in results:
+            students[_loose(result.student)].append(result.student)
+        questions = {_loose(q.name): q.name for q in self.assignment.questions}
+        rows, notes = defaultdict(list), []
+        for row in self.rows:
+            alike = students.get(_loose(row.student), [])
+            if len(alike) > 1:  # such as 007 and 7, which a spreadsheet makes the same
+                alike = [
+                    result.student
+                    for result in results
+                    if result.student in alike
+                    and row.answer_id in ("", *(o.answer_id for o in result.outcomes))
+                ]
+                alike = [row.student] if row.student in alike else alike
+            if len(alike) == 1 and _loose(row.question) in questions:
+                rows[alike[0], questions[_loose(row.question)]].append(row)
+            elif row.mark or row.comment:
+                missing = (
+                    f"question {row.question!r}" if len(alike) == 1 else f"student {row.student!r}"
+                )
+                notes.append(
+                    f"Line {row.line} of {self.path.name} is unused: no {missing} was found."
+                )
+        return rows, notes
+
+    def _apply(self, rows: list[Row], outcome: Outcome) -> Outcome:
+        marks = {self._points(row, outcome.question): row.line for row in rows if row.mark}
+        if len(marks) > 1:
+            raise ValueError(
+                f"{self.path}, lines {' and '.join(map(str, marks.values()))}: {rows[0].student} "
+                f"has different marks for {outcome.question.name}. Keep one."
+            )
+        if comments := dict.fromkeys(row.comment for row in rows if row.comment):
+            outcome = replace(outcome, comment="\n\n".join(comments))
+        return (
+            replace(outcome, state=State.MARKED, points=min(marks), reason="") if marks else outcome
+        )
+
+    def _points(self, row: Row, question: Question) -> float:
+        if match := _MARK.fullmatch(row.mark.lstrip("'")):
+            points, out_of = (
+                float(n.replace(",", ".")) for n in match.groups(str(question.points))
+            )
+            if points <= out_of == question.points:
+                return points
+        raise ValueError(
+            f"{self.path}, line {row.line}: the mark {row.mark!r} for {question.name} should be a "
+            f"number from 0 to {question.points:g}."
+        )
+
+    def _new_row(self, student: str, outcome: Outcome) -> list[str]:
+        cells = {
+            "student": student,
+            "question": outcome.question.name,
+            "out_of": f"{outcome.question.points:g}",
+            "answer_id": outcome.answer_id,
+            "assignment": self.assignment.name,
+        }
+        return [cells.get(column, "") for column in self.header]
+
+
+def _needs_a_row(outcome: Outcome) -> bool:
+    """Whether there is something here that only the instructor can settle."""
+    return outcome.points is None and outcome.state not in (
+        State.UNREADABLE,
+        State.WRONG_ASSIGNMENT,
+        State.NOT_RUN,
+    )
+
+
+def _loose(name: str) -> str:
+    """A name without what a spreadsheet or a typist may change: case, spacing, leading zeros."""
+    name = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).lstrip("'")
+    number = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", name)
+    return number[1] if number else name

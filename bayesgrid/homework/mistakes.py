@@ -1,0 +1,39 @@
+"""What a check says about the mistakes that turn up in every course."""
+
+HINTS = {
+    "swapped": "Successes and failures look swapped. Which outcome does θ count?",
+    "forgot_prior": "It looks as if you forgot the prior: this is what a flat prior would give.",
+    "forgot_data": "It looks as if you forgot the data: this is what the prior alone gives.",
+    "wrong_tail": "This looks like the wrong tail. Sketch the curve and shade the side you want.",
+    "tails_doubled": "You seem to have put all of the left-over probability in each tail. The "
+    "two tails share it: an 89% interval leaves 5.5% in each, not 11%.",
+    "tail_halved": "You seem to have split the left-over probability between two tails. A "
+    "one-sided bound has only one: at 89% it leaves 11% there, not 5.5%.",
+    "equal_tails": "This is the equal-tailed interval. The HPDI is the shortest interval with "
+    "that probability, and its tails need not be equal.",
+    "hpdi": "This is the HPDI. The question asks for the interval with equal tails.",
+    "density": "This looks like a density, not a probability. A density is the height of the "
+    "curve; a probability is an area under it.",
+    "not_normalised": "The shape is right, but it is not normalised. Divide by the sum, so that "
+    "the probabilities add up to 1.",
+    "percentage": "This looks like a percentage. Give it on the scale from 0 to 1.",
+    "rate_as_scale": "The Gamma's rate seems to have been used as a scale. NumPy and SciPy want "
+    "scale = 1 / rate.",
+    "plug_in": "You seem to have plugged in one estimate of the parameter. A prediction must "
+    "average over the whole posterior.",
+    "order": "These are the right numbers in the wrong order.",
+    "rounded": "This is close, but not close enough. Round nothing along the way, and if you "
+    "simulate, use as many draws as the question asks for.",
+}
+
+
+def hint_for(mistake: str) -> str:
+    """The hint for a built-in name; an instructor's own sentence is its own hint."""
+    if mistake in HINTS:
+        return HINTS[mistake]
+    if " " in mistake.strip():
+        return mistake
+    raise ValueError(
+        f"There is no built-in mistake called {mistake!r}. Write the hint as a sentence, or use "
+        f"one of: {', '.join(HINTS)}."
+    )

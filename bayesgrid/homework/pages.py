@@ -1,0 +1,85 @@
+"""A feedback page for each student, and one page for the instructor."""
+
+import re
+import statistics
+from collections import Counter
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from bayesgrid.homework.markup import render
+from bayesgrid.homework.master import Assignment
+from bayesgrid.homework.record import digest
+from bayesgrid.homework.results import Result, State
+
+_GENERATOR = b'<meta name="generator" content="bayesgrid">'
+_TONES = {State.RIGHT: "good", State.WRONG: "bad", State.BLANK: "none", State.MARKED: "marked"}
+
+_templates = Environment(
+    loader=PackageLoader("bayesgrid.homework"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters.update(
+    markdown=render,
+    number=lambda number: f"{number:g}",
+    tone=lambda state: _TONES.get(state, "waiting"),
+)
+
+
+def page_name(student: str) -> str:
+    """A file name that is safe on every system and is this student's alone."""
+    safe = re.sub(r"[^\w-]", "_", student)[:50]
+    reserved = re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", safe, re.I)
+    return f"{safe}.html" if safe == student and not reserved else f"{safe}.{digest(student)}.html"
+
+
+def write_pages(out: Path, assignment: Assignment, results: list[Result], notes: list[str]) -> None:
+    folder = out / "feedback"
+    folder.mkdir(parents=True, exist_ok=True)
+    pages = {result.student: page_name(result.student) for result in results}
+    # A page left from an earlier run would be handed back as if it were current.
+    for old in set(folder.glob("*.html")) - {folder / name for name in pages.values()}:
+        if _GENERATOR in old.read_bytes():
+            old.unlink()
+    for result in results:
+        _write(folder / pages[result.student], "feedback.html", assignment, result=result)
+
+    by_question = [
+        (question, [(result.student, result.outcomes[i]) for result in results])
+        for i, question in enumerate(assignment.questions)
+    ]
+    mistakes = Counter(
+        (outcome.question.name, outcome.reason)
+        for result in results
+        for outcome in result.outcomes
+        if outcome.state is State.WRONG and outcome.reason
+    )
+    scores = [result.score or 0 for result in results if not result.waiting]
+    _write(
+        out / "instructor.html",
+        "instructor.html",
+        assignment,
+        results=results,
+        pages=pages,
+        notes=notes,
+        median=statistics.median(scores) if scores else None,
+        finished=len(scores),
+        unmarked=sum(o.state is State.UNMARKED for result in results for o in result.outcomes),
+        attention=[r for r in results if r.notes or r.status not in ("graded", State.UNMARKED)],
+        mistakes=mistakes.most_common(10),
+        checked=[
+            (question, Counter(_TONES.get(outcome.state, "waiting") for _, outcome in answers))
+            for question, answers in by_question
+            if question.key
+        ],
+        written=[(question, answers) for question, answers in by_question if not question.key],
+    )
+
+
+def _write(path: Path, template: str, assignment: Assignment, **context: object) -> None:
+    page = _templates.get_template(template).render(assignment=assignment, **context)
+    path.write_text(page, encoding="utf-8", errors="replace")

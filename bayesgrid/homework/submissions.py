@@ -1,0 +1,166 @@
+"""Find each student's notebooks in a folder, or in the zip from Canvas or Moodle.
+
+Nothing is unpacked to disk and nothing is opened for writing.
+"""
+
+import re
+import unicodedata
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PureWindowsPath
+from typing import IO
+
+MAX_BYTES = 50_000_000
+MAX_FILES = 50_000
+MAX_NOTEBOOKS_EACH = 10
+MAX_PATH = 500
+
+# Browsers and mail programs sometimes add a second extension.
+_NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.I)
+_COPY = re.compile(r"( ?\(\d+\)|-Copy\d+| - Copy| copy( \d+)?)+$", re.I)
+_MOODLE = re.compile(r"(.+_\d+)_assignsubmission_")
+_CANVAS = re.compile(r"([^_]+?)(?:_LATE)?(_\d+)_\d+_.", re.I)
+
+
+@dataclass(frozen=True)
+class File:
+    parts: tuple[str, ...]
+    open: Callable[[], IO[bytes]]
+
+    @property
+    def name(self) -> str:
+        return "/".join(self.parts)
+
+    def read(self) -> bytes:
+        try:
+            with self.open() as stream:
+                # In blocks, since a zip can lie about a file's size.
+                content = bytearray()
+                while len(content) <= MAX_BYTES and (block := stream.read(1 << 20)):
+                    content += block
+        except Exception as error:  # each kind of compression has errors of its own
+            raise ValueError(f"It could not be read ({error}).") from None
+        if len(content) > MAX_BYTES:
+            raise ValueError(f"It is larger than the limit of {MAX_BYTES // 10**6} MB.")
+        return bytes(content)
+
+
+@dataclass
+class Submission:
+    student: str
+    notebooks: list[File] = field(default_factory=list)
+    others: list[File] = field(default_factory=list)
+
+
+@contextmanager
+def open_submissions(
+    source: Path, own_names: set[str], skip: tuple[Path, ...] = ()
+) -> Iterator[tuple[list[Submission], list[str]]]:
+    """Give the submissions in order of name, and the names of the files that are nobody's.
+
+    A notebook or folder with one of `own_names` is named after the assignment, not a student.
+    """
+    if source.is_dir():
+        yield _sort_out(*_folder_files(source, skip), own_names)
+    elif _NOTEBOOK.search(source.name):
+        yield _sort_out([File((source.name,), partial(source.open, "rb"))], [], own_names)
+    else:
+        try:
+            archive = zipfile.ZipFile(source)
+        except zipfile.BadZipFile:
+            raise ValueError(f"{source} is not a folder, a notebook or a whole zip file.") from None
+        with archive:
+            yield _sort_out(*_zip_files(archive), own_names)
+
+
+def _folder_files(folder: Path, skip: tuple[Path, ...]) -> tuple[list[File], list[str]]:
+    folder = folder.resolve()
+    skipped = [path.resolve() for path in skip if path.resolve().is_relative_to(folder)]
+    files, refused = [], []
+    for count, path in enumerate(folder.rglob("*"), 1):
+        _require_few(count)
+        parts = path.relative_to(folder).parts
+        if _is_litter(parts) or any(map(path.is_relative_to, skipped)):
+            continue
+        if path.is_symlink():
+            refused.append(f"{'/'.join(parts)} (a link)")
+        elif path.is_file():
+            files.append(File(parts, partial(path.open, "rb")))
+    return files, refused
+
+
+def _zip_files(archive: zipfile.ZipFile) -> tuple[list[File], list[str]]:
+    _require_few(len(archive.infolist()))
+    files, refused = [], []
+    for member in archive.infolist():
+        path = PureWindowsPath(member.filename)  # understands both kinds of slash
+        if path.anchor or ".." in path.parts or len(member.filename) > MAX_PATH:
+            refused.append(f"{member.filename[:100]} (an unsafe path)")
+        elif path.parts and not member.is_dir() and not _is_litter(path.parts):
+            files.append(File(path.parts, partial(archive.open, member)))
+    return files, refused
+
+
+def _require_few(count: int) -> None:
+    if count > MAX_FILES:
+        raise ValueError(f"The submissions hold more than the limit of {MAX_FILES:,} files.")
+
+
+def _is_litter(parts: tuple[str, ...]) -> bool:
+    return any(part.startswith(".") or part in ("__MACOSX", "__pycache__") for part in parts)
+
+
+def _sort_out(
+    files: list[File], ignored: list[str], own_names: set[str]
+) -> tuple[list[Submission], list[str]]:
+    files.sort(key=lambda file: file.parts)
+    notebooks = [file.parts for file in files if _NOTEBOOK.search(file.parts[-1])]
+    wrapper = _wrapper(notebooks, {name.casefold() for name in own_names})
+    found: dict[str, Submission] = {}
+    for file in files:
+        parts = file.parts[len(wrapper) :] if file.parts[: len(wrapper)] == wrapper else file.parts
+        is_notebook = bool(_NOTEBOOK.search(parts[-1]))
+        student = _platform_name(file.parts)
+        if not student and (is_notebook or len(parts) > 1):
+            student = parts[0] if len(parts) > 1 else _plain_name(parts[0])
+        if not student:
+            ignored.append(file.name)
+            continue
+        student = " ".join(unicodedata.normalize("NFC", student).split())
+        submission = found.setdefault(student.casefold(), Submission(student))
+        (submission.notebooks if is_notebook else submission.others).append(file)
+    return [found[name] for name in sorted(found)], ignored
+
+
+def _platform_name(parts: tuple[str, ...]) -> str:
+    """The name that Moodle or Canvas puts in a path, with the number that parts namesakes."""
+    for part in parts:
+        if moodle := _MOODLE.match(part):
+            return moodle[1]
+    canvas = _CANVAS.match(parts[-1])
+    # hw1_2027_01_ann.ipynb is not from Canvas, whose numbers are longer than a day's or a month's.
+    return canvas[1] + canvas[2] if canvas and re.search(r"_\d+_\d{3,}_", parts[-1]) else ""
+
+
+def _plain_name(name: str) -> str:
+    stem = _NOTEBOOK.sub("", name)
+    return _COPY.sub("", stem) or stem
+
+
+def _wrapper(paths: list[tuple[str, ...]], own_names: set[str]) -> tuple[str, ...]:
+    """The folders around the whole class, as opposed to the folder of its only student."""
+    depth = 0
+    while (
+        paths
+        and all(len(path) > depth + 1 and path[depth] == paths[0][depth] for path in paths)
+        and not all(
+            _plain_name(path[-1]).casefold() in own_names
+            and all(part.casefold() in own_names for part in path[depth + 1 : -1])
+            for path in paths
+        )
+    ):
+        depth += 1
+    return paths[0][:depth] if paths else ()
