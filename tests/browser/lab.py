@@ -170,7 +170,8 @@ class Notebook:
         """The value in the kernel of a Python expression, which JSON must be able to hold."""
         script = f"""async expression => {{
             const request = {{code: "", silent: true, user_expressions: {{expression}}}};
-            return (await {KERNEL}.requestExecute(request).done).content.user_expressions.expression;
+            const reply = await {KERNEL}.requestExecute(request).done;
+            return reply.content.user_expressions.expression;
         }}"""
         reply = self.page.evaluate(script, f"__import__('json').dumps({expression})")
         assert reply["status"] == "ok", reply

@@ -1,0 +1,154 @@
+"""Stock ipywidgets controls, each seen as a row of numbered positions.
+
+The browser and the kernel name a frame by its controls' positions. Being whole numbers, these
+cannot differ by rounding as 0.3 and 0.1 + 0.2 do.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from decimal import Decimal
+from numbers import Real
+from typing import Any, Literal
+
+import ipywidgets as widgets
+
+_SLIDERS = (widgets.IntSlider, widgets.FloatSlider)
+_MENUS = (widgets.SelectionSlider, widgets.ToggleButtons, widgets.Dropdown, widgets.RadioButtons)
+_SWITCHES = (widgets.Checkbox, widgets.ToggleButton)
+MOST_POSITIONS = 100_001
+
+
+@dataclass(frozen=True)
+class Drag:
+    """Lets the pointer move one of an explorer's controls by dragging on the picture.
+
+    Parameters
+    ----------
+    control : str
+        The control's name. It moves to whichever of its values lies nearest the pointer.
+    axis : {"x", "y"}
+        The axis along which its values lie.
+    panel : int
+        The panel to drag on, counting from 0.
+    at : callable, optional
+        Turns a value of the control into a place on that axis, if the two differ.
+
+    Examples
+    --------
+    >>> import bayesgrid as bg
+    >>> bg.explore.Drag("percent", at=lambda percent: percent / 100).axis
+    'x'
+    """
+
+    control: str
+    _: KW_ONLY
+    axis: Literal["x", "y"] = "x"
+    panel: int = 0
+    at: Callable[[Any], float] | None = None
+
+    def __post_init__(self) -> None:
+        if self.axis not in ("x", "y"):
+            raise ValueError(f'axis must be "x" or "y", not {self.axis!r}.')
+
+    def stops(self, choices: list[Any]) -> list[float]:
+        """Return the place on the axis of each of the control's values."""
+        places = [self.at(choice) if self.at else choice for choice in choices]
+        if not all(isinstance(place, Real) and math.isfinite(place) for place in places):
+            raise ValueError(
+                f"To drag {self.control!r}, each of its values needs a finite place on the "
+                "axis. Give Drag a function at= that returns one."
+            )
+        return [float(place) for place in places]
+
+
+class Control:
+    """One widget, with the values it can take in `choices`."""
+
+    def __init__(self, name: str, widget: Any) -> None:
+        if not isinstance(widget, _SLIDERS + _MENUS + _SWITCHES):
+            kinds = ", ".join(kind.__name__ for kind in _SLIDERS + _MENUS + _SWITCHES)
+            raise TypeError(
+                f"The control {name!r} is a {type(widget).__name__}. "
+                f"Use one of these from ipywidgets: {kinds}."
+            )
+        self.name, self.widget = name, widget
+        self.choices = self.read_choices()
+        widget.description = widget.description or name.replace("_", " ")
+
+    def read_choices(self) -> list[Any]:
+        """Return every value that the widget offers now."""
+        widget = self.widget
+        if isinstance(widget, _SWITCHES):
+            return [False, True]
+        if isinstance(widget, _MENUS):
+            if widget.index is None:
+                raise ValueError(f"The control {self.name!r} needs an option to be selected.")
+            return list(widget._options_values)
+        if not widget.step or not 0 <= (widget.max - widget.min) / widget.step < MOST_POSITIONS:
+            raise ValueError(
+                f"The slider {self.name!r} needs a positive step that gives it at most "
+                f"{MOST_POSITIONS:,} positions."
+            )
+        count = math.floor((widget.max - widget.min) / widget.step + 1e-9) + 1
+        # Decimal steps land on 0.3, where floats would land on 0.30000000000000004.
+        low, step, kind = Decimal(str(widget.min)), Decimal(str(widget.step)), type(widget.min)
+        return [min(kind(low + k * step), widget.max) for k in range(count)]
+
+    @property
+    def position(self) -> int:
+        """Where the widget stands. view.js works out the same number."""
+        if isinstance(self.widget, _MENUS):
+            return self.widget.index or 0
+        return self.position_of(self.widget.value)
+
+    def position_of(self, value: Any) -> int:
+        """Return the position for `value`, which on a slider is the nearest step."""
+        widget = self.widget
+        if isinstance(widget, _SLIDERS):
+            if not isinstance(value, Real) or not widget.min <= value <= widget.max:
+                raise ValueError(
+                    f"{self.name} must be a number from {widget.min:g} to {widget.max:g}, "
+                    f"not {value!r}."
+                )
+            nearest = math.floor((value - widget.min) / widget.step + 0.5)
+            return min(nearest, len(self.choices) - 1)
+        for position, choice in enumerate(self.choices):
+            numbers = isinstance(choice, Real) and isinstance(value, Real)
+            if math.isclose(choice, value) if numbers else choice == value:
+                return position
+        shown = [repr(choice) for choice in self.choices]
+        listed = ", ".join(shown if len(shown) <= 12 else [*shown[:6], "…", *shown[-3:]])
+        raise ValueError(f"{self.name} must be one of {listed}; it cannot be {value!r}.")
+
+    def move_to(self, position: int) -> None:
+        """Set the widget to the value at `position`."""
+        if isinstance(self.widget, _MENUS):
+            self.widget.index = position
+        elif abs(self.widget.value - self.choices[position]) > self._dust:
+            self.widget.value = self.choices[position]
+
+    @property
+    def _dust(self) -> float:
+        # Answering the browser's rounding error with a new value would tug at a moving slider.
+        return 1e-4 * getattr(self.widget, "step", 1)
+
+    @property
+    def readout_width(self) -> int:
+        """The most characters that the number beside a slider needs, as near as Python can say."""
+        if isinstance(self.widget, widgets.SelectionSlider):
+            return max(map(len, self.widget._options_labels))
+        if isinstance(self.widget, _SLIDERS):
+            return len(f"{max(self.choices, key=abs):,.0f}") + 4
+        return 0
+
+    def describe(self) -> dict[str, Any]:
+        """Return what view.js needs to follow and move the widget."""
+        return {
+            "id": self.widget.model_id,
+            "trait": "index" if isinstance(self.widget, _MENUS) else "value",
+            "origin": getattr(self.widget, "min", 0),
+            "step": getattr(self.widget, "step", 1),
+        }

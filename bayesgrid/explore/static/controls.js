@@ -1,0 +1,29 @@
+// Follows the stock controls that stand beside the view, and names them for screen readers.
+// Frames are asked for only once the pointer or the focus reaches one, so Run All sends none.
+function watchControls(el, controls, plan, moved, ask) {
+  const rows = () => [...(el.parentElement?.querySelectorAll(".bg-controls > *") ?? [])];
+  const label = () => rows().forEach((row, i) => {
+    const handle = row.querySelector(".noUi-handle") ?? {};
+    handle.ariaLabel = controls[i].get("description");
+    handle.ariaValueText = row.querySelector(".widget-readout")?.textContent;
+  });
+  const changed = () => {
+    moved();
+    requestAnimationFrame(label);
+  };
+  const onPage = new ResizeObserver(() => {
+    el.parentElement?.style.setProperty("--bg-readout", `${plan().readout}ch`);
+    label();
+    rows().forEach((row, i) => {
+      row.onpointerenter = () => ask(i);
+      for (const part of row.querySelectorAll(".noUi-handle, button, input, select"))
+        part.onfocus = () => ask(i);
+    });
+  });
+  onPage.observe(el);
+  controls.forEach((control) => control.on("change", changed));
+  return () => {
+    onPage.disconnect();
+    controls.forEach((control) => control.off("change", changed));
+  };
+}

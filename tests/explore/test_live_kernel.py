@@ -1,0 +1,45 @@
+"""An explorer in a real kernel: what it saves, and what it leaves behind."""
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from nbconvert import HTMLExporter
+
+SET_UP = """
+import comm, ipywidgets, bayesgrid.explore, bayesgrid as bg
+def draw(slope, lift):
+    panel = bg.plot.Panel([bg.plot.Curve([0, 1], [lift, slope])], (0, 1), (0, 10))
+    return bg.plot.Scene([panel], alt="A line.", caption=f"<b>{slope}</b>")
+older = ipywidgets.IntSlider(1)
+"""
+SHOW = 'bg.explore.Explorer(draw, {"slope": ipywidgets.IntSlider(3), "lift": older})'
+COUNT = "print(len(comm.get_comm_manager().comms), older.comm is not None)"
+
+
+@pytest.fixture(scope="module")
+def notebook():
+    sources = [SET_UP, *[SHOW, COUNT] * 3, SHOW + "  # another cell", COUNT]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(s) for s in sources])
+    return NotebookClient(notebook, store_widget_state=False).execute()
+
+
+def test_running_a_cell_again_frees_its_own_widgets_and_no_others(notebook):
+    first, second, third, other = (cell.outputs[0].text.split() for cell in notebook.cells[2::2])
+    assert first == second == third
+    assert int(other[0]) > int(first[0])
+    assert other[1] == "True"
+
+
+def test_saved_outputs_differ_only_in_the_model_id(notebook):
+    first, second = (
+        [{kind: data for kind, data in output.data.items() if "widget" not in kind} for output in o]
+        for o in (notebook.cells[1].outputs, notebook.cells[3].outputs)
+    )
+    assert first == second
+    assert [output["text/plain"] for output in first[1:]] == ["A line.", "<b>3</b>"]
+
+
+def test_nbconvert_shows_one_picture_and_its_sentence_as_text(notebook):
+    html, _ = HTMLExporter().from_notebook_node(nbformat.v4.new_notebook(cells=notebook.cells[1:2]))
+    assert html.count('src="data:image/png') == 1
+    assert "&lt;b&gt;3&lt;/b&gt;" in html
