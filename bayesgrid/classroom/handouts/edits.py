@@ -1,0 +1,66 @@
+"""The changes that turn a rendered notebook into a page that stands alone."""
+
+import base64
+import copy
+import mimetypes
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
+
+from bs4 import BeautifulSoup
+
+HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
+
+
+def name_headings(page: BeautifulSoup) -> None:
+    """Give each heading the anchor that JupyterLab gives it."""
+    for heading in page.find_all(HEADINGS):
+        heading["id"] = heading.get_text().replace(" ", "-")
+
+
+def point_links_at(page: BeautifulSoup, pages: Mapping[str, str]) -> None:
+    """Link to a lecture's handout instead of its notebook. Other files are named, not linked."""
+    for link in page.select("a[href]"):
+        address = urlsplit(str(link["href"]))
+        if address.scheme or address.netloc or not address.path:
+            continue
+        name = Path(unquote(address.path)).as_posix()
+        if name in pages:
+            link["href"] = address._replace(path=quote(pages[name])).geturl()
+            continue
+        if name not in link.get_text():
+            link.append(f" ({name})")
+        link.unwrap()
+
+
+def embed_pictures(page: BeautifulSoup, folder: Path) -> None:
+    """Put local pictures inside the page. One on the web becomes its description."""
+    for image in page.select("img[src]:not([src^='data:'])"):
+        address = urlsplit(str(image["src"]))
+        if address.netloc:
+            image.replace_with(f"[{image.get('alt') or 'picture'}]")
+            continue
+        path = folder / unquote(address.path)
+        kind = mimetypes.guess_type(path)[0] or ""
+        if not kind.startswith("image/"):
+            raise ValueError(f"{address.path} is shown as a picture, but is not one")
+        image["src"] = f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
+
+
+def collect_answers(page: BeautifulSoup) -> list[dict[str, str]]:
+    """Number the folded answers and return a copy of each, to print at the end of the handout.
+
+    On paper nothing unfolds, and an answer printed under its question would spoil it.
+    """
+    answers = []
+    for number, details in enumerate(page.select("details:not(details details)"), start=1):
+        summary = (details.find("summary", recursive=False) or page.new_tag("summary")).extract()
+        body = page.new_tag("div", attrs={"class": "answer"})
+        body.extend(list(details.contents))
+        printed = copy.copy(body)
+        for inner in printed.find_all("details"):
+            inner["open"] = ""
+        answers.append({"label": summary.decode_contents(), "body": printed.decode_contents()})
+        summary["data-note"] = str(number)
+        details.extend([summary, body])
+    return answers

@@ -1,0 +1,36 @@
+"""The `bayesgrid` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from bayesgrid.classroom import commands as classroom
+from bayesgrid.homework import commands as homework
+
+
+def build_parser() -> argparse.ArgumentParser:
+    """Gather the commands. Each loads its libraries only when it runs."""
+    parser = argparse.ArgumentParser(
+        prog="bayesgrid",
+        description="Teach Bayesian posterior analysis from Jupyter notebooks.",
+        epilog="New here? `bayesgrid lab` opens the first lecture.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('bayesgrid')}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    classroom.add_commands(subparsers)
+    homework.add_commands(subparsers)
+    parser.set_defaults(run=lambda _: parser.print_help())
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    arguments = build_parser().parse_args(argv)
+    try:
+        return arguments.run(arguments) or 0
+    except (ValueError, OSError) as error:
+        print("bayesgrid: error:", *str(error).splitlines(), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
