@@ -5,7 +5,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 MASTERS := $(wildcard notebooks/instructor/*.ipynb)
 NOTEBOOKS ?= $(sort $(wildcard notebooks/[0-9]*.ipynb) $(MASTERS))
-BENCHMARKS ?= $(sort $(wildcard benchmarks/*.py))
+RELEASED = $(filter $(MASTERS),$(NOTEBOOKS))
+BENCHMARKS ?= $(shell grep -l __main__ benchmarks/*.py)
 
 .PHONY: help lab test test-browser notebooks handouts api lint bench
 .NOTPARALLEL:
@@ -24,6 +25,7 @@ test-browser: $(VENV)/.has-dev ## drive the lectures in JupyterLab (needs Chromi
 
 notebooks: $(VENV)/.has-test ## re-run the lectures and masters (or NOTEBOOKS="a.ipynb b.ipynb")
 	$(BIN)/python tools/run_notebooks.py $(NOTEBOOKS)
+	$(if $(RELEASED),$(BIN)/bayesgrid release $(RELEASED))
 
 handouts: $(VENV)/.has-kit ## write the lectures as offline pages in build/handouts
 	$(BIN)/bayesgrid handouts --out build/handouts
@@ -35,6 +37,20 @@ lint: $(VENV)/.has-dev ## ruff on code, tests and notebooks; mypy on the package
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+bench: build/bench/.ready build/preliz/.ready ## time the kit beside its peers (or BENCHMARKS=a.py)
+	@status=0; for script in $(BENCHMARKS); do \
+		printf '\n## %s\n\n' $$script; \
+		PATH="$(CURDIR)/build/bench/bin:$$PATH" python $$script || status=1; \
+	done; exit $$status
+
+# The peers never enter .venv. PreliZ pins versions of its own, so it stands apart from the rest.
+build/bench/.ready: PEERS = arviz bqplot empiricaldist nbgrader playwright
+build/preliz/.ready: PEERS = preliz
+build/%/.ready: pyproject.toml Makefile | $(VENV)/.has-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(@D) --editable . $(PEERS)
+	@touch $@
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

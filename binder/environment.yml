@@ -1,0 +1,28 @@
+# What Binder builds. pip runs in this folder, so postBuild installs the kit itself.
+# Keep the Python version exact: Binder reads a range as its own, older default.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.13
+  - anywidget>=0.9.13
+  - beautifulsoup4>=4.13
+  - ipywidgets>=8.1.5
+  - jinja2>=3.1.4
+  - jupyter_client>=8.6
+  - jupyterlab>=4.4
+  - matplotlib-base>=3.9
+  - mistune>=3.0.2
+  - nbclient>=0.10
+  - nbconvert-core>=7.16.4
+  - nbformat>=5.10.4
+  - numpy>=2.0
+  - pandas>=2.2.2
+  - pygments>=2.18
+  - scipy>=1.15
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - jupyterlab-slideshow>=0.3.4
+      - latex2mathml>=3.77
+      - ziamath>=0.12
