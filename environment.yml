@@ -15,7 +15,7 @@ dependencies:
   - jinja2>=3.1.4
   - jupyter_client>=8.6
   - jupyterlab>=4.4
-  - matplotlib-base>=3.9
+  - matplotlib-base>=3.10.7
   - mistune>=3.0.2
   - nbclient>=0.10
   - nbconvert-core>=7.16.4
