@@ -1,1 +1,86 @@
-"""Bayesian posterior analysis: exactly, on a grid and from draws."""
+"""Bayesian posterior analysis by three routes: exactly, on a grid, and from draws.
+
+Examples
+--------
+>>> import bayesgrid as bg
+>>> bg.posterior(bg.Beta(1, 1), bg.BinomialData(successes=14, trials=17)).eti(0.89)
+89% equal-tailed interval: [0.629, 0.918]
+"""
+
+import importlib
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from .distributions import (
+    Beta,
+    Density,
+    Discrete,
+    Distribution,
+    Draws,
+    Gamma,
+    Interval,
+    Mixture,
+    Normal,
+    Triangle,
+    UndefinedError,
+    Uniform,
+    as_distribution,
+)
+from .inference import (
+    BinomialData,
+    Grid,
+    GridWarning,
+    ModelData,
+    NormalData,
+    PoissonData,
+    compare,
+    grid,
+    hypothesis_test,
+    posterior,
+    predictive,
+)
+
+if TYPE_CHECKING:
+    from . import explore as explore
+    from . import homework as homework
+    from . import plot as plot
+
+__all__ = [
+    "Beta",
+    "BinomialData",
+    "Density",
+    "Discrete",
+    "Distribution",
+    "Draws",
+    "Gamma",
+    "Grid",
+    "GridWarning",
+    "Interval",
+    "Mixture",
+    "ModelData",
+    "Normal",
+    "NormalData",
+    "PoissonData",
+    "Triangle",
+    "UndefinedError",
+    "Uniform",
+    "as_distribution",
+    "compare",
+    "grid",
+    "hypothesis_test",
+    "posterior",
+    "predictive",
+]
+
+# These bring in matplotlib and the widgets, so they load on first use.
+_LAZY = ("explore", "homework", "plot")
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name in _LAZY:
+        return importlib.import_module(f".{name}", __name__)
+    raise AttributeError(f"module 'bayesgrid' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, *_LAZY]

@@ -1,0 +1,292 @@
+"""The verbs that every distribution answers, whichever route it came by."""
+
+import math
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import checks
+from .checks import Array, Immutable
+from .interval import Interval, Pieces
+from .summary import Summary
+
+if TYPE_CHECKING:
+    from .draws import Draws
+
+MOST_DRAWS = 50_000_000
+Seed = int | np.random.Generator | None
+
+
+class Region(NamedTuple):
+    """A stretch of the number line, and whether each end belongs to it."""
+
+    low: float
+    high: float
+    has_low: bool = True
+    has_high: bool = True
+
+    @classmethod
+    def named(cls, above: Any, at_least: Any, below: Any, at_most: Any) -> "Region":
+        """Read the keywords of `Distribution.prob`."""
+        given = {"above": above, "at_least": at_least, "below": below, "at_most": at_most}
+        ends = {k: checks.number(v, k, infinite=True) for k, v in given.items() if v is not None}
+        if not ends:
+            raise TypeError("Say which values you mean: above=, at_least=, below= or at_most=.")
+        for strict, loose in (("above", "at_least"), ("below", "at_most")):
+            if strict in ends and loose in ends:
+                raise TypeError(f"Give {strict}= or {loose}=, not both.")
+        low = ends.get("above", ends.get("at_least", -math.inf))
+        high = ends.get("below", ends.get("at_most", math.inf))
+        if low > high:
+            raise ValueError(
+                f"No value is both above {low:g} and below {high:g}. Swap them or, for the two "
+                "tails, add two probabilities."
+            )
+        return cls(low, high, above is None, below is None)
+
+
+def elementwise(function: Callable[[Array], Array], x: ArrayLike) -> Any:
+    """Apply a function of flat arrays: a number gives a float, an array keeps its shape."""
+    points = np.asarray(x, dtype=float)
+    if np.isnan(points).any():
+        raise ValueError("Expected numbers, but got NaN or None.")
+    with np.errstate(all="ignore"):
+        result = function(points.ravel())
+    return result.reshape(points.shape) if points.ndim else float(result[0])
+
+
+class Distribution(Immutable, ABC):
+    """What priors, posteriors, grids and draws have in common.
+
+    Attributes
+    ----------
+    support : (float, float)
+        The smallest and largest possible values.
+    route : str
+        ``"exact"``, ``"grid"`` or ``"draws"``.
+
+    Examples
+    --------
+    >>> import bayesgrid as bg
+    >>> post = bg.Beta(15, 4)
+    >>> [round(x, 4) for x in (post.mean(), post.median(), post.mode(), post.std())]
+    [0.7895, 0.7998, 0.8235, 0.0912]
+    """
+
+    route = "exact"
+    support: tuple[float, float]
+    # The values that the model allows at all, such as 0 to 1 for a probability.
+    parameter_range: tuple[float, float] = (-math.inf, math.inf)
+
+    @abstractmethod
+    def mean(self) -> float:
+        """Return the mean, or raise `UndefinedError` if the tails are too heavy for one."""
+
+    @abstractmethod
+    def std(self) -> float:
+        """Return the standard deviation, or raise `UndefinedError` if there is none."""
+
+    @abstractmethod
+    def mode(self) -> float:
+        """Return the most probable value (the MAP estimate), or raise `UndefinedError`."""
+
+    @abstractmethod
+    def _cdf(self, x: Array) -> Array: ...
+
+    @abstractmethod
+    def _sf(self, x: Array) -> Array: ...
+
+    @abstractmethod
+    def _quantile(self, p: Array) -> Array: ...
+
+    @abstractmethod
+    def _prob(self, region: Region) -> float: ...
+
+    @abstractmethod
+    def _highest(self, mass: float) -> Pieces: ...
+
+    def _draw(self, size: int, rng: np.random.Generator) -> Array:
+        return self._quantile(rng.random(size))
+
+    def median(self) -> float:
+        """Return the value with half of the probability on each side."""
+        return self.quantile(0.5)
+
+    def cdf(self, x: ArrayLike) -> Any:
+        """Return P(θ ≤ x) for a number or an array.
+
+        Examples
+        --------
+        >>> import bayesgrid as bg
+        >>> bg.Uniform(0, 4).cdf([1, 2])
+        array([0.25, 0.5 ])
+        """
+        return elementwise(self._cdf, x)
+
+    def sf(self, x: ArrayLike) -> Any:
+        """Return P(θ > x), which stays accurate where ``1 - cdf(x)`` would round to 0.
+
+        Examples
+        --------
+        >>> import bayesgrid as bg
+        >>> f"{bg.Beta(1, 100).sf(0.5):.4e}"
+        '7.8886e-31'
+        """
+        return elementwise(self._sf, x)
+
+    def quantile(self, p: ArrayLike) -> Any:
+        """Return the value with probability `p` at or below it, for a number or an array.
+
+        Examples
+        --------
+        >>> import bayesgrid as bg
+        >>> bg.Beta(15, 4).quantile([0.055, 0.945]).round(4)
+        array([0.6288, 0.9178])
+        """
+        p = np.asarray(p, dtype=float)
+        outside = (p < 0) | (p > 1)
+        if outside.any():
+            checks.share(p[outside][0], "A quantile's probability")
+        return elementwise(self._quantile, p)
+
+    def prob(
+        self,
+        *,
+        above: float | None = None,
+        at_least: float | None = None,
+        below: float | None = None,
+        at_most: float | None = None,
+    ) -> float:
+        """Return the probability of a tail or of a stretch between two values.
+
+        Parameters
+        ----------
+        above, at_least : float, optional
+            The lower end: θ > above, or θ ≥ at_least.
+        below, at_most : float, optional
+            The upper end: θ < below, or θ ≤ at_most.
+
+        Examples
+        --------
+        >>> import bayesgrid as bg
+        >>> round(bg.Beta(15, 4).prob(at_most=0.5), 5)
+        0.00377
+        """
+        with np.errstate(all="ignore"):
+            result = self._prob(Region.named(above, at_least, below, at_most))
+        return min(1.0, max(0.0, float(result)))
+
+    def interval(self, mass: float, *, lower_tail: float) -> Interval:
+        """Return the interval that holds `mass` and leaves `lower_tail` below it.
+
+        Examples
+        --------
+        >>> import bayesgrid as bg
+        >>> bg.Beta(15, 4).interval(0.89, lower_tail=0.11)
+        89% credible interval: [0.672, 1.000]
+        """
+        mass, lower_tail = checks.share(mass), checks.number(lower_tail, "lower_tail")
+        upper_tail = 1 - mass - lower_tail
+        if min(lower_tail, upper_tail) < -1e-15:
+            raise ValueError(
+                f"With a mass of {mass:g}, lower_tail must be from 0 to {1 - mass:g}, "
+                f"not {lower_tail:g}."
+            )
+        ends = [max(lower_tail, 0), lower_tail + mass if upper_tail > 1e-15 else 1]
+        low, high = self.quantile(ends).tolist()
+        return Interval(((low, high),), mass)
+
+    def eti(self, mass: float) -> Interval:
+        """Return the equal-tailed interval: it leaves the same probability on each side.
+
+        Examples
+        --------
+        >>> import bayesgrid as bg
+        >>> bg.Beta(15, 4).eti(0.89)
+        89% equal-tailed interval: [0.629, 0.918]
+        """
+        mass = checks.share(mass)
+        pieces = self.interval(mass, lower_tail=(1 - mass) / 2).pieces
+        return Interval(pieces, mass, "equal-tailed interval")
+
+    def hpdi(self, mass: float) -> Interval:
+        """Return the highest posterior density set: the shortest that holds `mass`.
+
+        With several peaks it can come in several `pieces`.
+
+        Examples
+        --------
+        >>> import bayesgrid as bg
+        >>> bg.Beta(15, 4).hpdi(0.89)
+        89% HPDI: [0.654, 0.935]
+        """
+        mass = checks.share(mass)
+        with np.errstate(all="ignore"):
+            return Interval(self._highest(mass), mass, "HPDI")
+
+    def summary(self, mass: float) -> Summary:
+        """Return the point estimates and both intervals as one table.
+
+        For draws the table also gives Monte Carlo standard errors.
+
+        Examples
+        --------
+        >>> import bayesgrid as bg
+        >>> bg.Beta(15, 4).summary(0.89)
+        Beta(a=15, b=4)
+        mean                   0.7895
+        median                 0.7998
+        mode                   0.8235
+        std                    0.0912
+        89% equal-tailed low   0.6288
+        89% equal-tailed high  0.9178
+        89% HPDI low           0.6539
+        89% HPDI high          0.9346
+        """
+        return Summary(self, checks.share(mass))
+
+    def standard_errors(self, mass: float) -> dict[str, float]:
+        """Return the Monte Carlo standard errors of `summary`; only draws have any.
+
+        The keys are ``mean``, ``median``, ``eti_low`` and ``eti_high``. One that cannot be
+        estimated is left out.
+
+        Examples
+        --------
+        >>> import bayesgrid as bg
+        >>> round(bg.Normal(0, 1).sample(10_000, seed=1).standard_errors(0.9)["mean"], 3)
+        0.01
+        """
+        return {}
+
+    def sample(self, size: int, seed: Seed = None) -> "Draws":
+        """Return `size` independent draws.
+
+        Parameters
+        ----------
+        size : int
+            How many, up to 50 million.
+        seed : int or numpy.random.Generator, optional
+            The same whole number gives the same draws again. Different distributions give
+            independent draws even from one seed, so that their difference is right.
+
+        Examples
+        --------
+        >>> import bayesgrid as bg
+        >>> bg.Beta(15, 4).sample(1000, seed=1)
+        Draws(1,000 values)
+        """
+        from .draws import Draws  # Draws is itself a Distribution.
+
+        size = checks.whole(size, "The number of draws", least=1, most=MOST_DRAWS)
+        stream = None
+        if seed is not None and not isinstance(seed, np.random.Generator):
+            fingerprint = "{:.5e} {:.5e}".format(*self.quantile([0.3183, 0.7854]))
+            stream = checks.whole(seed, "seed", most=2**128), zlib.crc32(fingerprint.encode())
+        with np.errstate(all="ignore"):
+            values = self._draw(size, np.random.default_rng(stream or seed))
+        return Draws.sampled(values, self, stream)

@@ -1,0 +1,168 @@
+"""Distributions that have a density."""
+
+import math
+from abc import abstractmethod
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from . import checks
+from .base import Distribution, Region, elementwise
+from .checks import Array, UndefinedError, read_only
+from .display import format_together
+from .interval import Interval, Pieces
+from .search import climb, local_peaks
+from .waterline import Outline, highest_pieces, pieces_above
+
+# Probabilities whose quantiles trace a density: close in the middle, and far into both tails.
+LANDMARK_LEVELS = special.ndtr(np.sinh(np.linspace(-1, 1, 31) * np.arcsinh(7.9)))
+
+
+def too_heavy(quantity: str) -> UndefinedError:
+    """The error for a moment that does not exist."""
+    advice = "the median" if quantity == "mean" else "an interval"
+    return UndefinedError(
+        f"The {quantity} does not exist: the tails are too heavy. Use {advice} instead."
+    )
+
+
+class Continuous(Distribution):
+    """A distribution with a density, on which single values have probability 0.
+
+    Examples
+    --------
+    >>> import bayesgrid as bg
+    >>> bg.Triangle(0, 1, mode=0.5).pdf([0.25, 0.5])
+    array([1., 2.])
+    """
+
+    # How far rounding alone can move the log density.
+    _noise = 1e-12
+
+    @abstractmethod
+    def _logpdf(self, x: Array) -> Array:
+        """The log density at points of the support."""
+
+    def _log_density(self, x: Array) -> Array:
+        return log_within(self._logpdf, x, self.support)
+
+    def _rough_cdf(self, x: Array) -> Array:
+        """The CDF, without extra work for the digits of tiny probabilities."""
+        return self._cdf(x)
+
+    def logpdf(self, x: ArrayLike) -> Any:
+        """Return the log of the density, for a number or an array."""
+        return elementwise(self._log_density, x)
+
+    def pdf(self, x: ArrayLike) -> Any:
+        """Return the density, for a number or an array. It can exceed 1, or be infinite."""
+        return elementwise(lambda points: np.exp(self._log_density(points)), x)
+
+    def log_weight(self, x: Array) -> Array:
+        """Return the log density up to a constant, which even an improper prior has."""
+        return self._log_density(x)
+
+    @property
+    def corners(self) -> Array:
+        """The known points at which the density has an end, a kink, a jump or a peak."""
+        return np.array(self.support)
+
+    @cached_property
+    def landmarks(self) -> Array:
+        """Sorted points that between them trace every peak, corner and tail."""
+        with np.errstate(all="ignore"):
+            points = np.unique(np.concatenate([self.corners, self._trace()]))
+        return read_only(points[np.isfinite(points)])
+
+    def _trace(self) -> Array:
+        return self._quantile(LANDMARK_LEVELS)
+
+    def _turning_points(self, x: Array, heights: Array) -> Array:
+        """Locate the peaks and troughs that lie between the points `x`."""
+        found = []
+        for sign in (1, -1):
+
+            def height(points: Array, sign: int = sign) -> Array:
+                return sign * self._log_density(points)
+
+            peaks = local_peaks(sign * heights)
+            peaks = peaks[np.isfinite(heights[peaks])]
+            summits = climb(height, x, sign * heights, peaks, self._noise, fan=24)[0]
+            # Rounding blurs a smooth summit; a parabola through distant points sees past it.
+            reach = np.minimum(x[peaks + 1] - x[peaks], x[peaks] - x[peaks - 1]) / 4
+            if self._noise > 1e-11 and peaks.size:
+                left, top, right = (height(summits + side * reach) for side in (-1, 0, 1))
+                vertex = summits + reach * (right - left) / (2 * (2 * top - left - right))
+                summits = np.where(height(vertex) >= top - self._noise, vertex, summits)
+            found.append(summits)
+        return np.concatenate(found)
+
+    @cached_property
+    def _outline(self) -> Outline:
+        x = self.landmarks
+        x = np.union1d(x, self._turning_points(x, self._log_density(x)))
+        return Outline(x, self._log_density(x), self._rough_cdf(x))
+
+    def _highest(self, mass: float) -> Pieces:
+        return highest_pieces(self._outline, self._log_density, self._rough_cdf, mass)
+
+    def region_above(self, level: float) -> Interval:
+        """Return the set on which the density is at least `level`, with the mass it holds.
+
+        Examples
+        --------
+        >>> import bayesgrid as bg
+        >>> bg.Triangle(0, 1, mode=0.5).region_above(1)
+        75% HPDI: [0.250, 0.750]
+        """
+        if checks.number(level, "level") <= 0:
+            return Interval((self.support,), 1.0, "HPDI")
+        with np.errstate(all="ignore"):
+            outline = self._outline
+            pieces = pieces_above(outline, self._log_density, self._rough_cdf, math.log(level))
+            below = self._rough_cdf(np.array(pieces).ravel())
+        return Interval(pieces, float(np.sum(below[1::2] - below[::2])), "HPDI")
+
+    def mode(self) -> float:
+        """Return the highest point of the density, or raise `UndefinedError` if it has none."""
+        with np.errstate(all="ignore"):
+            x, heights, below = self._outline
+        tied = np.flatnonzero(heights >= heights.max() - 10 * self._noise)
+        runs = np.split(tied, np.flatnonzero(np.diff(tied) > 1) + 1)
+        for run in runs:
+            if below[run[-1]] - below[run[0]] > 0.01 and heights[run[0]] < np.inf:
+                low, high = format_together(x[run[0]], x[run[-1]])
+                raise UndefinedError(
+                    f"There is no single mode: the density is flat from {low} to {high}."
+                )
+        summits = [self._summit(x[run], heights[run]) for run in runs]
+        if len(summits) > 1:
+            places = " and ".join(format_together(*summits[:6]))
+            ends = "both ends, " if tuple(summits) == self.support else ""
+            raise UndefinedError(f"There is no single mode: the density peaks at {ends}{places}.")
+        return summits[0]
+
+    def _summit(self, x: Array, heights: Array) -> float:
+        """Choose among neighbours that rounding cannot rank, preferring a known corner."""
+        corners = x[np.isin(x, self.corners)]
+        return float(corners[0] if corners.size else x[heights.argmax()])
+
+    def _prob(self, region: Region) -> float:
+        ends = np.array([region.low, region.high])
+        below = self._cdf(ends)
+        # Subtract in the nearer tail, where small probabilities keep their digits.
+        return float(below[1] - below[0] if below[0] < 0.5 else -np.diff(self._sf(ends))[0])
+
+
+def log_within(function: Any, x: Array, bounds: tuple[float, float]) -> Array:
+    """Evaluate a log density inside `bounds`; elsewhere, and where it is NaN, give -inf."""
+    inside = (x >= max(bounds[0], -1e308)) & (x <= min(bounds[1], 1e308))
+    if inside.all():
+        return np.fmax(function(x), -np.inf)
+    result = np.full(x.shape, -np.inf)
+    if inside.any():
+        result[inside] = np.fmax(function(x[inside]), -np.inf)
+    return result

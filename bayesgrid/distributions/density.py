@@ -1,0 +1,149 @@
+"""A prior of one's own, from any function."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from . import checks
+from .checks import Array, UndefinedError, read_only
+from .continuous import log_within
+from .display import format_argument
+from .integrated import Integrated
+from .search import local_peaks
+from .survey import NoMassError
+
+
+class Density(Integrated):
+    """The distribution whose density is proportional to `function`.
+
+    Parameters
+    ----------
+    function : callable
+        Gives a height of 0 or more for one value or for an array. Its area need not be 1. If
+        the area is infinite (an improper prior) it has no summaries of its own, but it can
+        still give a proper posterior.
+    low, high : float
+        Where it is defined; either may be infinite.
+
+    Notes
+    -----
+    A function can only be probed, so a spike narrower than a ten-thousandth of the range can
+    go unseen. Give such a spike as a part of a `Mixture`.
+
+    Examples
+    --------
+    >>> import bayesgrid as bg
+    >>> round(bg.Density(lambda theta: theta**2, 0, 1).mean(), 6)
+    0.75
+    """
+
+    def __init__(self, function: Callable[[Any], Any], low: float, high: float) -> None:
+        if not callable(function):
+            raise TypeError("Density needs a function, as in Density(lambda x: x**2, 0, 1).")
+        support = checks.ordered(low, high, infinite=True)
+        probes = _probes(*support)
+        with np.errstate(all="ignore"):
+            self._function, heights = _vectorised(function, probes)
+            _check(probes, heights)
+            hints = np.concatenate([probes[::50], _features(probes, heights)])
+
+        def log_kernel(x: Array) -> Array:
+            return np.fmax(np.log(self._function(x)), -np.inf)
+
+        name = getattr(function, "__name__", "<lambda>").replace("<lambda>", "function")
+        ends = "low={}, high={}".format(*map(format_argument, support))
+        super().__init__(log_kernel, support, hints, probes[:0], f"Density({name}, {ends})")
+        # Integrate now: the function may read a variable that is about to change.
+        try:
+            self.is_proper = math.isfinite(self.panels.log_total)
+        except UndefinedError:
+            self.is_proper = False
+        except NoMassError:
+            raise ValueError(
+                f"The function is zero wherever it was tried, from {low:g} to {high:g}. If it "
+                "has one narrow peak, move low and high closer to it."
+            ) from None
+
+    def log_weight(self, x: Array) -> Array:
+        return log_within(self._log_kernel, x, self.support)
+
+    @cached_property
+    def landmarks(self) -> Array:
+        # Keep the probes too: data can make a feature matter where the prior has little mass.
+        points = np.union1d(self._hints, self._trace() if self.is_proper else [])
+        return read_only(points[np.isfinite(points)])
+
+
+def _probes(low: float, high: float) -> Array:
+    """Points to try, mostly round numbers, since that is where people put a narrow feature."""
+    if math.isfinite(high - low):
+        steps = np.arange(1, 10_000)
+        return np.unique((low * (10_000 - steps) + high * steps) / 10_000)
+    sizes = (10.0 ** np.arange(-6, 6)[:, None] * np.arange(100, 1000)).ravel()
+    origin = next((end for end in (low, high) if math.isfinite(end)), 0.0)
+    points = np.unique(origin + np.concatenate([-sizes[::-1], [0], sizes]))
+    return points[(points > low) & (points < high)]
+
+
+def _vectorised(
+    function: Callable[[Any], Any], probes: Array
+) -> tuple[Callable[[Array], Array], Array]:
+    """Return `function` in a form that takes arrays, and its values at `probes`."""
+
+    def at_once(x: Array) -> Array:
+        return np.broadcast_to(np.asarray(function(x.copy()), dtype=float), x.shape)
+
+    def at_one(x: np.float64) -> float:
+        try:
+            return float(function(x))
+        except (ArithmeticError, ValueError):  # The math module's way of giving NaN.
+            return math.nan
+
+    def one_by_one(x: Array) -> Array:
+        return np.fromiter(map(at_one, x), float, x.size)
+
+    try:
+        heights = at_once(probes)
+        # A function such as np.max([x, 0]) can take an array and mean something else by it.
+        spots = [0, probes.size // 3, heights.argmax()]
+        if np.allclose(heights[spots], one_by_one(probes[spots]), 1e-6, 0, equal_nan=True):
+            return at_once, heights
+    except (TypeError, ValueError):  # It has an `if`, or uses the math module.
+        pass
+    return one_by_one, one_by_one(probes)
+
+
+def _check(x: Array, heights: Array) -> None:
+    finite = np.isfinite(heights)
+    top = heights[finite].max(initial=0)
+    if (negative := heights < -1e-12 * top).any():
+        first = negative.argmax()
+        raise ValueError(
+            f"A density cannot be negative, but the function gives {heights[first]:g} at "
+            f"{x[first]:g}. If it is a log density, take np.exp of it."
+        )
+    # Overflow where the function has already died away is harmless, and so is a single 0/0.
+    broken = ~finite[1:] & ~finite[:-1]
+    alive = finite & (heights > 1e-12 * top)
+    fatal = broken & (np.r_[False, alive[:-2]] | np.r_[alive[2:], False] | ~finite.any())
+    if fatal.any():
+        first = fatal.argmax()
+        raise ValueError(
+            f"The function gives {heights[first]} at {x[first]:g}, so it cannot be normalised. "
+            "It must give a finite number from low to high."
+        )
+
+
+def _features(x: Array, heights: Array) -> Array:
+    """The probes at and beside each peak, trough and sudden bend."""
+    logs = np.log(np.fmax(heights, 5e-324))
+    slopes = np.diff(logs) / np.diff(x)
+    bends = np.r_[0, np.abs(np.diff(slopes)) * (x[2:] - x[:-2]), 0]
+    background = np.minimum(np.roll(bends, 10), np.roll(bends, -10))
+    sudden = bends > 200 * background + 1e-6
+    turns = np.concatenate([local_peaks(logs), local_peaks(-logs)])
+    found = np.concatenate([np.flatnonzero(sudden), turns[bends[turns] > 1e-10]])
+    return x[np.unique(np.clip(found[:, None] + [-1, 0, 1], 0, x.size - 1))]

@@ -1,0 +1,147 @@
+"""The mode and the highest-density set of sorted draws."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from .checks import Array
+from .interval import Pieces
+
+_FEWEST_TO_SPLIT = 50
+
+
+def narrowest(draws: Array, count: int) -> tuple[float, float]:
+    """Return the first narrowest window that holds `count` of the sorted draws."""
+    widths = draws[count - 1 :] - draws[: draws.size - count + 1]
+    if not math.isfinite(draws[-1] - draws[0]):
+        widths = np.fmin(widths, np.inf)
+    start = int(widths.argmin())
+    return float(draws[start]), float(draws[start + count - 1])
+
+
+def highest_pieces(draws: Array, mass: float) -> Pieces:
+    """Return R's HDInterval window, or several where that is clearly shorter."""
+    count = min(math.floor(draws.size * mass) + 1, draws.size)
+    whole = (narrowest(draws, count),)
+    if draws.size < _FEWEST_TO_SPLIT or not math.isfinite(draws[-1] - draws[0]):
+        return whole
+    ranks, values = _untied(draws)
+    block = max(8, math.isqrt(draws.size))
+    edges = np.arange(ranks[0], ranks[-1], block)
+    log_widths = np.log(np.diff(np.interp(edges, ranks, values)))
+    # The log of a block's width has a standard error of 1 / sqrt(block).
+    valleys = _valleys(log_widths, max(5 * math.sqrt(2 / block), math.log(1.5)))
+    if not valleys:
+        return whole
+
+    stride = math.ceil(draws.size / 100_000)
+    smooth = np.interp(np.arange(0, draws.size, stride), ranks, values)
+    cuts = []
+    for valley in valleys:
+        start = int(edges[valley])
+        cuts.append(start + int(np.diff(draws[start : start + block + 2]).argmax()) + 1)
+    while cuts:
+        segments = np.split(smooth, [math.ceil(cut / stride) for cut in cuts])
+        shares, spacing = _share_out(segments, count / stride)
+        parts = np.split(draws, cuts)
+        counts = _round_to_total(shares * stride, [part.size for part in parts], count)
+        pieces = [
+            narrowest(part, n) if n > 1 else None for part, n in zip(parts, counts, strict=True)
+        ]
+        # A valley that stands above the waterline leaves only a chance gap between draws.
+        unclear = [
+            cut
+            for cut, (before, after) in zip(cuts, pairwise(pieces), strict=True)
+            if before and after and _no_gap(draws, before[1], after[0], spacing / stride)
+        ]
+        if not unclear:
+            found = tuple(piece for piece in pieces if piece)
+            saved = whole[0][1] - whole[0][0] - sum(high - low for low, high in found)
+            chance = 3 * math.sqrt(draws.size - count + 1) * spacing / stride
+            return found if len(found) > 1 and saved > chance else whole
+        cuts.remove(unclear[0])
+    return whole
+
+
+def _no_gap(draws: Array, low: float, high: float, spacing: float) -> bool:
+    """Whether the space from `low` to `high` is a few spacings, or one step between ties."""
+    first, last = draws.searchsorted(low, "left"), draws.searchsorted(high, "right")
+    steps = np.diff(draws[max(first - 1, 0) : last + 1])
+    steps = steps[steps > 0]
+    return high - low < max(10 * spacing, 1.5 * max(steps[0], steps[-1]) * (steps.size == 3))
+
+
+def _untied(draws: Array) -> tuple[Array, Array]:
+    """Give each distinct value its middle rank, so that interpolation spreads the ties out."""
+    rounding = 1e-14 * max(abs(draws[draws.size // 4]), abs(draws[-1 - draws.size // 4]))
+    starts = np.concatenate([[0], np.flatnonzero(draws[1:] - draws[:-1] > rounding) + 1])
+    return (starts + np.append(starts[1:], draws.size) - 1) / 2, draws[starts]
+
+
+def _valleys(log_widths: Array, depth: float, offset: int = 0) -> list[int]:
+    """The blocks that are wider by `depth` than some block on each side."""
+    if log_widths.size < 3:
+        return []
+    before = np.minimum.accumulate(log_widths)
+    after = np.minimum.accumulate(log_widths[::-1])[::-1]
+    prominence = log_widths - np.maximum(before, after)
+    best = int(prominence.argmax())
+    if not prominence[best] > depth:
+        return []
+    left = _valleys(log_widths[:best], depth, offset)
+    return [*left, offset + best, *_valleys(log_widths[best + 1 :], depth, offset + best + 1)]
+
+
+def _share_out(segments: list[Array], count: float) -> tuple[Array, float]:
+    """Share `count` draws among the segments so that one waterline cuts them all.
+
+    Also returns the spacing between draws at that waterline.
+    """
+
+    def taken(spacing: float) -> Array:
+        counts = []
+        for segment in segments:
+            profit = spacing * np.arange(segment.size) - (segment - segment[0])
+            end = int((profit - np.minimum.accumulate(profit)).argmax())
+            counts.append(end - int(profit[: end + 1].argmin()) + 1)
+        return np.array(counts, dtype=float)
+
+    high = 2 * float(segments[-1][-1] - segments[0][0])
+    low = high * 1e-18
+    for _ in range(16):
+        middle = math.sqrt(low * high)
+        low, high = (middle, high) if taken(middle).sum() < count else (low, middle)
+    few, many = taken(low), taken(high)
+    blend = (count - few.sum()) / max(many.sum() - few.sum(), 1)
+    return few + (many - few) * blend, high
+
+
+def _round_to_total(shares: Array, sizes: list[int], total: int) -> list[int]:
+    """Round the shares to whole draws that add up to `total`; a lone draw is no piece."""
+    counts = np.where(shares < 2, 0, np.minimum(shares.astype(int), sizes))
+    for index in np.argsort(-shares):
+        counts[index] = min(sizes[index], counts[index] + total - counts.sum())
+    return counts.tolist()
+
+
+def densest_value(draws: Array) -> float:
+    """Return the peak of a kernel estimate or, among few distinct values, the commonest."""
+    count = max(draws.size // 10, min(draws.size // 2 + 1, 100))
+    low, high = narrowest(draws, count)
+    # The standard deviation of a normal with a peak this high, times the best rate for a mode.
+    bandwidth = (high - low) * draws.size / count / math.sqrt(2 * math.pi) * draws.size ** (-1 / 7)
+    inside = draws[draws.searchsorted(low) : draws.searchsorted(high, "right")]
+    distinct = np.count_nonzero(inside[1:] > inside[:-1]) + 1
+    if distinct == 1 or (distinct <= inside.size / 2 and high - low > bandwidth * (distinct - 1)):
+        values, counts = np.unique(draws, return_counts=True)
+        return float(values[counts.argmax()])
+
+    start = max(low - 16 * bandwidth, draws[0])
+    stop = min(high + 16 * bandwidth, draws[-1])
+    edges = np.linspace(start, stop, math.ceil(40 * (stop - start) / bandwidth) + 1)
+    below = np.append(draws.searchsorted(edges[:-1]), draws.searchsorted(stop, "right"))
+    kernel = np.exp(-0.5 * np.linspace(-4, 4, 321) ** 2)
+    # Mirror the draws at both ends, so that a peak at an edge is not smoothed away.
+    smooth = np.convolve(np.pad(np.diff(below), 160, mode="symmetric"), kernel, mode="valid")
+    return float(np.linspace(start, stop, smooth.size)[smooth.argmax()])

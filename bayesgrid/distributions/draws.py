@@ -1,0 +1,244 @@
+"""A sample from a distribution, which also behaves as an array."""
+
+import math
+import warnings
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+from numpy.typing import ArrayLike
+
+from . import checks, draw_error
+from .base import Distribution, Region
+from .checks import Array, UndefinedError, read_only
+from .display import format_percent
+from .draw_shape import densest_value, highest_pieces
+from .interval import Interval, Pieces
+
+
+class Draws(Distribution, NDArrayOperatorsMixin):
+    """Draws from any sampler. NumPy treats them as an array, and arithmetic gives draws again.
+
+    Parameters
+    ----------
+    values : array_like
+        One column of finite numbers, in the order drawn. Standard errors allow for the
+        correlation in a Markov chain.
+
+    Attributes
+    ----------
+    values, sorted : numpy.ndarray
+        The draws as given, and in increasing order.
+    source : Distribution or None
+        What they were drawn from, if by `sample`.
+
+    Examples
+    --------
+    >>> import bayesgrid as bg
+    >>> draws = bg.Draws([1, 2, 4, 7, 11, 16, 22, 29, 37, 46])
+    >>> draws.hpdi(0.78)
+    78% HPDI: [1, 29]
+    >>> (draws - 10).prob(above=0)
+    0.6
+    """
+
+    route = "draws"
+    source: Distribution | None = None
+    _independent = False
+    # The seeded streams behind these draws, each with a token for the call that used it.
+    _streams: tuple[tuple[object, object], ...] = ()
+
+    def __init__(self, values: ArrayLike) -> None:
+        self.values = checks.numeric_column(values, "draws")
+        if not self.values.size:
+            raise ValueError("There are no draws: the list is empty.")
+
+    @classmethod
+    def sampled(cls, values: Array, source: Distribution | None, stream: object = None) -> "Draws":
+        """Wrap independent draws that the kit has just made."""
+        draws = cls.__new__(cls)
+        draws.values, draws.source, draws._independent = values, source, True
+        draws.parameter_range = (
+            source.parameter_range if source is not None else cls.parameter_range
+        )
+        draws._streams = ((stream, object()),) if stream else ()
+        return draws
+
+    def __repr__(self) -> str:
+        return f"Draws({self.size:,} values)"
+
+    @property
+    def size(self) -> int:
+        """The number of draws."""
+        return self.values.size
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The shape of the array of draws."""
+        return self.values.shape
+
+    @cached_property
+    def sorted(self) -> Array:
+        return read_only(np.sort(self.values))
+
+    @cached_property
+    def support(self) -> tuple[float, float]:  # type: ignore[override]
+        return float(self.sorted[0]), float(self.sorted[-1])
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __iter__(self) -> Iterator[float]:
+        return iter(self.values)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.values[_plain(index)]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.array(self.values, dtype=dtype, copy=copy)
+
+    def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        return function(*_plain(args), **{name: _plain(x) for name, x in kwargs.items()})
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
+        operands = [x for x in inputs if isinstance(x, Draws)]
+        if any(isinstance(x, Draws) for x in kwargs.get("out", ())):
+            del kwargs["out"]  # `draws += 1` makes new draws and leaves the old ones alone.
+        if ufunc not in (np.equal, np.not_equal):
+            _check_pairing(operands)
+        with np.errstate(all="ignore"):
+            result = getattr(ufunc, method)(*_plain(inputs), **kwargs)
+        is_draws = isinstance(result, np.ndarray) and result.shape == self.shape
+        if method != "__call__" or kwargs or not is_draws or result.dtype != float:
+            return result
+        if (lost := np.isnan(result)).any():
+            raise ValueError(
+                f"{ufunc.__name__} has no answer for {lost.sum():,} of the draws, the first at "
+                f"position {lost.argmax()}."
+            )
+        draws = Draws.__new__(Draws)
+        draws.values = result
+        draws._independent = all(x._independent for x in operands) and not any(
+            np.ndim(x) for x in inputs if not isinstance(x, Draws)
+        )
+        draws._streams = tuple({stream for x in operands for stream in x._streams})
+        return draws
+
+    def mean(self) -> float:
+        with np.errstate(invalid="ignore"):
+            mean = float(self.values.mean())
+        if not math.isfinite(mean):
+            raise UndefinedError("Some draws are infinite, so there is no mean or spread.")
+        return mean
+
+    def std(self) -> float:
+        """Return the sample standard deviation, which divides by one less than the count."""
+        if self.size < 2:
+            raise UndefinedError("One draw has no standard deviation.")
+        return math.sqrt(np.square(self.values - self.mean()).sum() / (self.size - 1))
+
+    def mode(self) -> float:
+        """Return the peak of the smoothed histogram or, for counts, the commonest value."""
+        with np.errstate(all="ignore"):
+            return densest_value(self.sorted)
+
+    @staticmethod
+    def _past(x: Any, direction: int) -> Any:
+        """Move `x` past any draw that differs from it by rounding alone."""
+        return x * (1 + direction * 1e-15 * np.sign(x))
+
+    def _cdf(self, x: Array) -> Array:
+        return self.sorted.searchsorted(self._past(x, 1), "right") / self.size
+
+    def _sf(self, x: Array) -> Array:
+        return (self.size - self.sorted.searchsorted(self._past(x, 1), "right")) / self.size
+
+    def _inside(self, region: Region) -> np.ndarray:
+        low, high, values = region.low, region.high, self.values
+        above = values >= self._past(low, -1) if region.has_low else values > self._past(low, 1)
+        below = values <= self._past(high, 1) if region.has_high else values < self._past(high, -1)
+        return above & below
+
+    def _prob(self, region: Region) -> float:
+        return int(np.count_nonzero(self._inside(region))) / self.size
+
+    def _quantile(self, p: Array) -> Array:
+        position = p * (self.size - 1)
+        lower = self.sorted[np.floor(position).astype(np.intp)]
+        upper = self.sorted[np.ceil(position).astype(np.intp)]
+        between = lower + (upper - lower) * (position % 1)
+        return np.where(np.isnan(between), lower, between)
+
+    def _warn_if_too_few(self, mass: float) -> None:
+        if self.size * (1 - mass) < 1 - 1e-9:
+            warnings.warn(
+                f"{self.size:,} draws are too few to hold {format_percent(mass)} and leave any "
+                f"out. That takes at least {math.ceil(1 / (1 - mass) - 1e-9):,}, and thousands "
+                "for steady ends.",
+                stacklevel=4,
+            )
+
+    def interval(self, mass: float, *, lower_tail: float) -> Interval:
+        self._warn_if_too_few(checks.share(mass))
+        return super().interval(mass, lower_tail=lower_tail)
+
+    def _highest(self, mass: float) -> Pieces:
+        self._warn_if_too_few(mass)
+        return highest_pieces(self.sorted, mass)
+
+    def _draw(self, size: int, rng: np.random.Generator) -> Array:
+        return rng.choice(self.values, size)
+
+    def _effective(self, series: np.ndarray) -> float:
+        return self.size if self._independent else draw_error.effective_size(series)
+
+    def standard_errors(self, mass: float) -> dict[str, float]:
+        tail = (1 - checks.share(mass)) / 2
+        with np.errstate(all="ignore"):
+            errors = {"mean": draw_error.of_mean(self.sorted, self._effective(self.values))}
+            for name, p in {"median": 0.5, "eti_low": tail, "eti_high": 1 - tail}.items():
+                effective = self._effective(self.values <= self.quantile(p))
+                errors[name] = draw_error.of_quantile(self.sorted, p, effective)
+        return {name: error for name, error in errors.items() if error}
+
+    def prob_error(
+        self,
+        *,
+        above: float | None = None,
+        at_least: float | None = None,
+        below: float | None = None,
+        at_most: float | None = None,
+    ) -> float | None:
+        """Return the Monte Carlo standard error of `prob`; None if the draws cannot give one.
+
+        Examples
+        --------
+        >>> import bayesgrid as bg
+        >>> round(bg.Normal(0, 1).sample(10_000, seed=1).prob_error(above=0), 4)
+        0.005
+        """
+        inside = self._inside(Region.named(above, at_least, below, at_most))
+        return draw_error.of_proportion(float(inside.mean()), self._effective(inside))
+
+
+def _plain(value: Any) -> Any:
+    """Replace draws by their arrays, also inside lists and tuples."""
+    if type(value) in (list, tuple):
+        return type(value)(map(_plain, value))
+    return value.values if isinstance(value, Draws) else value
+
+
+def _check_pairing(operands: list[Draws]) -> None:
+    if len(sizes := {x.size for x in operands}) > 1:
+        raise ValueError(
+            f"Draws are combined pair by pair, but one set has {min(sizes):,} and the other "
+            f"{max(sizes):,}. Take the same number of each."
+        )
+    streams = {stream for x in operands for stream in x._streams}
+    if len(dict(streams)) < len(streams):
+        raise ValueError(
+            "These two sets of draws came from the same distribution with the same seed, so "
+            "they are copies and not independent. Give each its own seed."
+        )

@@ -1,0 +1,49 @@
+"""The true posterior."""
+
+from typing import Any
+
+import numpy as np
+
+from ..distributions import Discrete, Distribution
+from .data import Data
+from .exact import checked, impossible, update
+from .grid import Grid, grid
+
+
+def posterior(prior: Any, data: Data) -> Distribution:
+    """Return the true posterior, with nothing to tune.
+
+    It is the conjugate family where there is one, discrete for a discrete prior, and otherwise
+    integrated numerically. A prior wider than the parameter's range is cut to that range.
+
+    Parameters
+    ----------
+    prior : distribution
+        Any bayesgrid prior, a SciPy distribution, or an earlier posterior or grid.
+    data : BinomialData, PoissonData, NormalData or ModelData
+        The observations.
+
+    Raises
+    ------
+    ValueError
+        If the prior rules out the data, or the posterior cannot be normalised.
+
+    Examples
+    --------
+    >>> import bayesgrid as bg
+    >>> data = bg.BinomialData(successes=14, trials=17)
+    >>> bg.posterior(bg.Beta(1, 1), data)
+    Beta(a=15, b=4)
+    >>> bg.posterior(bg.Triangle(0, 1, mode=2/3), data).hpdi(0.97)
+    97% HPDI: [0.567, 0.932]
+    """
+    prior = checked(prior, data)
+    if isinstance(prior, Grid):
+        return grid(prior, data)
+    if not isinstance(prior, Discrete):
+        return update(prior, data)
+    with np.errstate(all="ignore"):
+        logs = np.fmax(prior.log_mass + data.log_weight(prior.values), -np.inf)
+    if not np.isfinite(logs.max()):
+        raise impossible(prior, data)
+    return Discrete.from_logs(prior.values, logs, data.bounds)
