@@ -17,6 +17,7 @@ _COMPASS = [(x, y) for y in (-1, 0, 1) for x in (0, 1, -1) if x or y]
 _GAPS = (8, 18, 30, 46, 66, 92, 125, 165)
 # Every place a label may take: a direction from its point, and a gap in pixels.
 _DX, _DY, _GAP = np.array([(0, 0, 0)] + [(x, y, gap) for gap in _GAPS for x, y in _COMPASS]).T
+_ROUTE = np.linspace(0.1, 0.8, 6)  # points along a leader, which should cross no label
 _SPACING = 7  # pixels between the points that stand in for a line
 
 
@@ -53,7 +54,10 @@ def place_labels(marks: Sequence[Mark], box: Box, size: float = TEXT) -> list[Pl
         covers = (abs(ink_x - xs[:, None]) < half_w + 2) & (abs(ink_y - ys[:, None]) < half_h + 1)
         covered = covers.sum(axis=1)
         cost += 110 * (covered > 0) + 4 * covered
+        route_x, route_y = x + np.outer(xs - x, _ROUTE), y + np.outer(ys - y, _ROUTE)
         for other_x, other_y, other_w, other_h in taken:
+            crosses = (abs(route_x - other_x) < other_w) & (abs(route_y - other_y) < other_h)
+            cost += 90 * crosses.any(axis=1)
             cost += 1e5 * (
                 (abs(xs - other_x) < half_w + other_w + 4) & (abs(ys - other_y) < half_h + other_h)
             )
@@ -80,7 +84,8 @@ def _inked_points(marks: Sequence[Mark], box: Box) -> NDArray[np.float64]:
             continue
         x, y = box.across(mark.x), box.down(mark.y)
         if isinstance(mark, Curve):
-            points.append(_along(x, np.maximum(y, -_SPACING)))
+            if mark.width >= 1:  # Text reads well enough over a hairline.
+                points.append(_along(x, np.maximum(y, -_SPACING)))
         elif isinstance(mark, Markers):
             r = mark.radius
             points += [np.array([x - r, y - r]), np.array([x + r, y + r])]

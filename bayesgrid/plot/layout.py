@@ -55,7 +55,7 @@ def boxes(scene: Scene) -> list[Box]:
     panels = scene.panels
     shares = np.array([panel.weight for panel in panels], float)
     shares /= shares.sum()
-    above = np.array([32 if panel.title else 12 for panel in panels])
+    above = np.array([12 + 20 * len(panel.title.splitlines()) for panel in panels])
     below = np.array([50 if panel.xlabel else 28 for panel in panels])
     if scene.stacked:
         heights = np.round(shares * (scene.height - above.sum() - below.sum()))

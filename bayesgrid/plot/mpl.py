@@ -68,8 +68,7 @@ def draw_panel(panel: Panel, ax: Axes) -> None:
     ax.add_artist(_LabelPlacer(panel, ax))
 
     room = _box_of(ax).width
-    letters = len(panel.title) * (room + 24) / max(style.text_width(panel.title), 1)
-    title = textwrap.fill(panel.title, max(int(letters), 12))
+    title = "\n".join(_wrapped(line, room + 24) for line in panel.title.splitlines())
     ax.set_title(title, loc="left", color=_INK, pad=9, **_font())
     ax.set_xlabel(style.shorten(panel.xlabel, room), color=_INK, **_font())
     ax.set_ylabel(panel.ylabel, color=_INK, **_font())
@@ -83,6 +82,11 @@ def draw_panel(panel: Panel, ax: Axes) -> None:
         axis.set_major_formatter(_TickFormatter(locator))
     if panel.yticks is not None:
         ax.set_yticks([y for y, _ in panel.yticks], [text for _, text in panel.yticks], **_font())
+
+
+def _wrapped(line: str, room: float) -> str:
+    letters = len(line) * room / max(style.text_width(line), 1)
+    return textwrap.fill(line, max(int(letters), 12))
 
 
 def _font(size: float = style.TEXT) -> dict[str, Any]:

@@ -72,7 +72,7 @@ def _axes(panel: Panel, box: Box) -> str:
         f'<g font-size="{style.TICK_TEXT}">{numbers}</g></g>'
         + _text(width / 2, height + 38, style.shorten(panel.xlabel, width))
         + _text(-height / 2, -y_tick_width(panel, height) - 15, ylabel, ' transform="rotate(-90)"')
-        + _text(0, -19, title, ' text-anchor="start"')
+        + _text(0, -7 - 10 * len(title.splitlines()), title, ' text-anchor="start"')
     )
 
 
@@ -116,11 +116,26 @@ def _shape(mark: Curve | Band | Bars, box: Box) -> str:
 
 def _path(x: NDArray[np.float64], y: NDArray[np.float64]) -> str:
     """Return path data for a line, starting afresh after each NaN."""
+    needed = _needed(x, y)
+    x, y = x[needed], y[needed]
     points = np.column_stack([x, y])
     drawn = ~np.isnan(x + y)
     starts = drawn & ~np.concatenate([[False], drawn[:-1]])
     template = "".join(["M%.1f %.1f" if new else " %.1f %.1f" for new in starts[drawn].tolist()])
     return (template % tuple(points[drawn].ravel().tolist())).replace(".0", "")
+
+
+def _needed(x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Pick the points without which a line would look different: most where it bends."""
+    needed = np.ones(x.size, bool)
+    if x.size > 20:
+        dx, dy = x[1:] - x[:-1], y[1:] - y[:-1]
+        lengths, headings = np.hypot(dx, dy), np.arctan2(dy, dx)
+        turn, span = abs(headings[1:] - headings[:-1]), (lengths[1:] + lengths[:-1]) / 2
+        # A chord strays from an arc by its length times the angle turned, over 8.
+        effort = np.floor(np.nancumsum(np.sqrt(turn * span) + span / 30))
+        needed[2:-1] = (effort[1:] > effort[:-1]) | ~(turn[1:] < 0.05)
+    return needed
 
 
 def _markers(mark: Markers, box: Box) -> str:

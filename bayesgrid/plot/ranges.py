@@ -1,0 +1,72 @@
+"""Choose the stretch of the x axis that shows a distribution best."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from bayesgrid.distributions import Distribution, Draws
+
+Range = tuple[float, float]
+
+
+def is_proper(d: Distribution) -> bool:
+    """Return whether `d` has a finite area, as every distribution but an improper prior has."""
+    return getattr(d, "is_proper", True)
+
+
+def bulk(d: Distribution) -> Range:
+    """Return the stretch that holds nearly all of `d`, without the far end of a heavy tail."""
+    ends = d.quantile([0.0005, 0.025, 0.975, 0.9995])
+    if isinstance(d, Draws):  # Arithmetic, such as the odds of 1, can make a draw infinite.
+        finite = d.sorted[slice(*np.searchsorted(d.sorted, [-1e300, 1e300]))]
+        ends = np.clip(ends, finite[0], finite[-1]) if finite.size else np.zeros(4)
+    first, low, high, last = ends
+    reach = 0.4 * (high - low) or math.inf
+    return float(max(first, low - reach)), float(min(last, high + reach))
+
+
+def view(*distributions: Distribution, include: Iterable[float] = ()) -> Range:
+    """Return x limits that show the distributions and the finite points in `include`.
+
+    They are the parameter's whole range where the distributions fill a fair part of it, so
+    that pictures of one problem share an axis.
+    """
+    ends = [end for d in distributions for end in bulk(d)]
+    ends += [x for x in include if math.isfinite(x)]
+    low, high = min(ends), max(ends)
+    if low == high:
+        half = 1.0 if low.is_integer() else abs(low) / 2
+        return (max(low - half, 0.0) if low >= 0 else low - half), high + half
+    limits = [end for d in distributions for end in _limits(d)]
+    least, most = min(low, *limits), max(high, *limits)
+    span = high - low
+    if least >= 0 and most <= 1 and span >= 0.25:
+        return 0.0, 1.0
+    if span >= 0.25 * (most - least):
+        return least, most
+    start = least if low - least < 0.25 * span else low - 0.04 * span
+    stop = most if most - high < 0.25 * span else high + 0.04 * span
+    return float(start), float(stop)
+
+
+def _limits(d: Distribution) -> Range:
+    low, high = map(float, d.support)
+    if not isinstance(d, Draws) or (low >= 0 and high <= 1 and high - low >= 0.25):
+        return low, high
+    # The extreme draws are accidents of sampling and no edge, except that positive stays so.
+    return max(0.0 if low >= 0 else -math.inf, d.parameter_range[0]), d.parameter_range[1]
+
+
+def checked_range(xlim: Any) -> Range:
+    """Return a user's `xlim` as two floats."""
+    try:
+        low, high = np.asarray(xlim, float)
+        if -math.inf < low < high < math.inf:
+            return float(low), float(high)
+    except (TypeError, ValueError):
+        pass
+    raise ValueError(f"xlim must be two finite numbers, the smaller first, not {xlim!r}.")
