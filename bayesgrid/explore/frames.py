@@ -17,7 +17,8 @@ Frame = dict[str, str]
 KEPT = 300  # frames that the browser keeps for one explorer; the kernel keeps only their keys
 REACH = 60  # steps sent ahead on each side of the control that is moving
 SIDE_REACH = 4  # and of the other controls
-_QUIET = 0.03  # seconds left to the frame on the screen before work on the next ones starts
+_QUIET = 0.02  # seconds left to a jump's own frame, before work on its neighbours starts
+_FEW, _REST = 10, 0.25  # frames sent soon after a jump, and seconds before the others
 _BATCH = 0.02  # seconds of work that share a message
 _PAUSE = 0.001  # seconds between frames, in which the kernel can hear of a move
 
@@ -44,6 +45,7 @@ class Courier:
     def __init__(self, render: Callable[[Key], Frame], send: Callable[[list[Frame]], None]) -> None:
         self._render, self._send = render, send
         self._held: dict[Key, None] = {}  # oldest first, the order in which view.js drops them
+        self._jumped = False  # whether the latest move was to a frame that it did not hold
         self._lock = threading.Lock()  # cells and widget messages may run on different threads
 
     def forget(self) -> None:
@@ -54,27 +56,37 @@ class Courier:
 
     def deliver(self, key: Key, *, again: bool = False) -> None:
         """Send this frame now, unless the browser has it."""
-        if again or key not in self._held:
+        self._jumped = again or key not in self._held
+        if self._jumped:
             self._post({key: self._render(key)})
 
     def send_ahead(self, keys: Iterable[Key]) -> None:
         """Send these frames from the kernel's event loop, giving way to all other work."""
-        Courier._errand = errand = self._run_errand(keys)
+        Courier._errand = errand = self._run_errand(iter(keys))
         with contextlib.suppress(RuntimeError):  # no event loop, so no browser either
-            asyncio.get_running_loop().call_later(_QUIET, self._take_turn, errand)
+            asyncio.get_running_loop().call_soon(self._take_turn, errand)
 
-    def _take_turn(self, errand: Iterator[bool]) -> None:
-        if errand is Courier._errand and not cells.is_running() and next(errand, False):
-            asyncio.get_running_loop().call_later(_PAUSE, self._take_turn, errand)
+    def _take_turn(self, errand: Iterator[float]) -> None:
+        if errand is Courier._errand and not cells.is_running() and (pause := next(errand, 0)):
+            asyncio.get_running_loop().call_later(pause, self._take_turn, errand)
 
-    def _run_errand(self, keys: Iterable[Key]) -> Iterator[bool]:
+    def _run_errand(self, keys: Iterator[Key]) -> Iterator[float]:
+        """Do the work a frame at a time, yielding how long to pause before the next."""
+        if self._jumped:
+            # One jump is often followed by another, which is answered faster on a quiet link.
+            yield _QUIET
+            yield from self._send_in_batches(itertools.islice(keys, _FEW))
+            yield _REST
+        yield from self._send_in_batches(keys)
+
+    def _send_in_batches(self, keys: Iterator[Key]) -> Iterator[float]:
         batch, due = {}, 0.0
         for key in itertools.filterfalse(self._held.__contains__, keys):
+            yield _PAUSE
             batch[key] = self._render(key)
             if time.monotonic() >= due:
                 self._post(batch)
                 batch, due = {}, time.monotonic() + _BATCH
-            yield True
         if batch:
             self._post(batch)
 

@@ -23,11 +23,6 @@ from urllib.parse import urlsplit
 import nbformat
 from playwright.sync_api import sync_playwright
 
-SETTINGS = {
-    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
-    # Keep every cell in the page, so that selectors find what is scrolled out of sight.
-    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
-}
 PANEL = "jupyterapp.shell.currentWidget"
 KERNEL = f"{PANEL}?.sessionContext?.session?.kernel"
 
@@ -110,13 +105,12 @@ class Lab:
             context.close()
 
     def _reset_settings(self, dark):
+        """Leave every setting but the theme as a student finds it."""
         folder = self.home / "JUPYTER_CONFIG_DIR" / "lab" / "user-settings"
         shutil.rmtree(folder, ignore_errors=True)
-        theme = {"theme": "JupyterLab Dark" if dark else "JupyterLab Light"}
-        for plugin, values in (SETTINGS | {"@jupyterlab/apputils-extension:themes": theme}).items():
-            file = folder / (plugin.replace(":", "/") + ".jupyterlab-settings")
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(json.dumps(values))
+        file = folder / "@jupyterlab" / "apputils-extension" / "themes.jupyterlab-settings"
+        file.parent.mkdir(parents=True)
+        file.write_text(json.dumps({"theme": "JupyterLab Dark" if dark else "JupyterLab Light"}))
 
 
 class Notebook:
@@ -176,6 +170,13 @@ class Notebook:
         reply = self.page.evaluate(script, f"__import__('json').dumps({expression})")
         assert reply["status"] == "ok", reply
         return json.loads(ast.literal_eval(reply["data"]["text/plain"]))
+
+    def wait_for(self, expression):
+        """Wait until a Python expression is true in the kernel."""
+        deadline = time.monotonic() + 30
+        while not self.evaluate(expression):
+            assert time.monotonic() < deadline, f"Never true: {expression}"
+            self.page.wait_for_timeout(50)
 
     def cells(self):
         """The cells as they would be saved now."""
