@@ -9,8 +9,14 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+import bayesgrid
+
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "api.md"
 MODULES = ["bayesgrid", "bayesgrid.plot", "bayesgrid.explore", "bayesgrid.homework"]
+MODULES += ["bayesgrid.distributions", "bayesgrid.inference"]  # For base classes and results.
+# Methods that the kit's parts call on each other, and that a notebook has no use for.
+PLUMBING = {"conjugate", "corners", "from_logs", "landmarks", "log_offset", "log_weight"}
+PLUMBING |= {"panels", "sampled", "stops", "unseal"}
 INTRODUCTION = """\
 # API reference
 
@@ -67,7 +73,9 @@ def call(name: str, thing: object) -> str:
     if not callable(thing) or (inspect.isclass(thing) and issubclass(thing, BaseException)):
         return name
     parameters = inspect.signature(thing).parameters.values()
-    bare = [each.replace(annotation=each.empty) for each in parameters if each.name != "self"]
+    # `*unnamed` is there only to explain that an argument must be named.
+    shown = [each for each in parameters if each.name not in ("self", "unnamed")]
+    bare = [each.replace(annotation=each.empty) for each in shown]
     return f"{name}{inspect.Signature(bare)}"
 
 
@@ -79,7 +87,8 @@ def members(cls: type, documented: list[object]) -> list[str]:
     names = {
         name: None for base in ours for name, each in vars(base).items() if isinstance(each, kinds)
     }
-    return [name for name in names if not name.startswith("_") and name not in elsewhere]
+    shown = [name for name in names if name[0] != "_" and name not in elsewhere | PLUMBING]
+    return [name for name in shown if getattr(cls, name).__doc__]
 
 
 def entry(name: str, thing: object, documented: list[object]) -> Iterator[str]:
@@ -87,23 +96,27 @@ def entry(name: str, thing: object, documented: list[object]) -> Iterator[str]:
     if not callable(thing):
         yield f"```py\n{name} = {thing!r}\n```"
         return
-    if not inspect.isabstract(thing):
+    if not inspect.isabstract(thing) and not name.startswith(("bg.distributions", "bg.inference")):
         yield f"```py\n{call(name, thing)}\n```"
     yield from docstring(thing)
     if inspect.isclass(thing):
-        if bases := [base.__name__ for base in thing.__mro__[1:] if base in documented]:
-            yield f"It also has the methods of `{bases[0]}`."
+        if bases := [f"`{base.__name__}`" for base in thing.__mro__[1:] if base in documented]:
+            yield f"It also has the methods of {' and '.join(bases)}."
         for member in members(thing, documented):
             yield f"#### `{call(f'{thing.__name__}.{member}', getattr(thing, member))}`"
             yield from docstring(getattr(thing, member))
 
 
 def public_names(module: ModuleType) -> dict[str, object]:
+    """A module's functions, then its classes, less those that have a shorter name in `bg`."""
     prefix = module.__name__.replace("bayesgrid", "bg")
-    things = {
-        f"{prefix}.{name}": getattr(module, name) for name in module.__all__ if name[0] != "_"
+    shorter = [] if module is bayesgrid else list(vars(bayesgrid).values())
+    things = {name: getattr(module, name) for name in module.__all__ if name[0] != "_"}
+    return {
+        f"{prefix}.{name}": things[name]
+        for name in sorted(things, key=lambda name: (not name.islower(), name))
+        if not inspect.ismodule(things[name]) and things[name] not in shorter
     }
-    return {name: thing for name, thing in things.items() if not inspect.ismodule(thing)}
 
 
 def reference() -> str:
