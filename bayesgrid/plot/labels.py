@@ -53,7 +53,7 @@ def place_labels(marks: Sequence[Mark], box: Box, size: float = TEXT) -> list[Pl
         cost = _GAP + 7.0 * (abs(_DX - side_x) + abs(_DY - side_y))
         covers = (abs(ink_x - xs[:, None]) < half_w + 2) & (abs(ink_y - ys[:, None]) < half_h + 1)
         covered = covers.sum(axis=1)
-        cost += 110 * (covered > 0) + 4 * covered
+        cost += 170 * (covered > 0) + 4 * covered
         route_x, route_y = x + np.outer(xs - x, _ROUTE), y + np.outer(ys - y, _ROUTE)
         for other_x, other_y, other_w, other_h in taken:
             crosses = (abs(route_x - other_x) < other_w) & (abs(route_y - other_y) < other_h)

@@ -65,7 +65,7 @@ def boxes(scene: Scene) -> list[Box]:
         tops = np.full(len(panels), above.max())
     before = np.array(
         [
-            max(round(y_tick_width(panel, height)) + (28 if panel.ylabel else 4), 24)
+            max(round(y_tick_width(panel, height)) + (28 if panel.ylabel else 10), 24)
             for panel, height in zip(panels, heights, strict=True)
         ]
     )

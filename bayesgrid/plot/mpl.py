@@ -80,8 +80,8 @@ def draw_panel(panel: Panel, ax: Axes) -> None:
         locator = _TickLocator(ax, axis is ax.xaxis, panel.whole_x)
         axis.set_major_locator(locator)
         axis.set_major_formatter(_TickFormatter(locator))
-    if panel.yticks is not None:
-        ax.set_yticks([y for y, _ in panel.yticks], [text for _, text in panel.yticks], **_font())
+        if (own := panel.xticks if axis is ax.xaxis else panel.yticks) is not None:
+            axis.set_ticks([at for at, _ in own], [text for _, text in own], parse_math=False)
 
 
 def _wrapped(line: str, room: float) -> str:

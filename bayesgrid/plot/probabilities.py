@@ -98,7 +98,13 @@ def hypothesis(
             ("H₁", test.alternative, test.p_alternative),
         ]
     )
-    marks = regions.hypothesis_marks(shape, test.null_region, null, other)
+    low, high = test.null_region
+    marks = regions.hypothesis_areas(shape, (low, high))
+    marks += [regions.rule(x, shape.top * 1.08) for x in (low, high) if math.isfinite(x)]
+    larger = high == math.inf or (low > -math.inf and d.prob(below=low) > d.prob(above=high))
+    outside = (-math.inf, low) if larger else (high, math.inf)
+    marks += [regions.area_label(shape, low, high, null, "accent")]
+    marks += [regions.area_label(shape, *outside, other, "posterior")]
     alt = f"The distribution of {xlabel}, split into two areas. {null}. {other}."
     panel = shape.panel(marks, xlabel=xlabel, title=title or "")
     return draw(Scene([panel], alt.replace("\n", ", ")), ax)

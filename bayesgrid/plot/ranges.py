@@ -53,6 +53,14 @@ def view(*distributions: Distribution, include: Iterable[float] = ()) -> Range:
     return float(start), float(stop)
 
 
+def close_view(d: Distribution, include: Iterable[float] = ()) -> Range:
+    """Return x limits that are zoomed in on `d`, to show small differences."""
+    ends = [*bulk(d), *(x for x in include if math.isfinite(x))]
+    low, high = view(d, include=ends)
+    margin = (max(ends) - min(ends)) / 20 or math.inf
+    return max(low, min(ends) - margin), min(high, max(ends) + margin)
+
+
 def _limits(d: Distribution) -> Range:
     low, high = map(float, d.support)
     if not isinstance(d, Draws) or (low >= 0 and high <= 1 and high - low >= 0.25):

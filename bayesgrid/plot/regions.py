@@ -23,12 +23,12 @@ def numbers(*values: float, scale: float = 0) -> list[str]:
     return [text.replace("-", "−") for text in format_together(*values, resolution=resolution)]
 
 
-def in_words(interval: Interval) -> str:
+def in_words(interval: Interval, scale: float = 0) -> str:
     """Return "0.1 to 0.2 and 0.7 to 0.9", or a summary if there are many pieces."""
     if len(interval.pieces) > MOST_PIECES_NAMED:
         low, high = numbers(interval.low, interval.high)
         return f"{len(interval.pieces)} pieces from {low} to {high}"
-    ends = numbers(*np.ravel(interval.pieces))
+    ends = numbers(*np.ravel(interval.pieces), scale=min(scale, 20 * interval.width))
     pairs = zip(ends[::2], ends[1::2], strict=True)
     return " and ".join(low if low == high else f"{low} to {high}" for low, high in pairs)
 
@@ -89,19 +89,13 @@ def statement(event: str, p: float, d: Distribution | None = None) -> str:
     return f"P({event})".removesuffix("()") + (" = " if text[0].isdigit() else " ") + text
 
 
-def hypothesis_marks(
-    shape: Shape, null_region: tuple[float, float], null: str, alternative: str
-) -> list[Mark]:
-    """Return the shape in two colours, labelled `null` within the region and `alternative`."""
+def hypothesis_areas(shape: Shape, null_region: tuple[float, float]) -> list[Mark]:
+    """Return the shape in two colours: one within the region, and one elsewhere."""
     low, high = null_region[0] - hair(shape), null_region[1] + hair(shape)
-    outside = [part for part in [(-math.inf, low), (high, math.inf)] if part[0] < part[1]]
-    marks = shape.shade(low, high, "accent", 0.5)
-    marks += [mark for part in outside for mark in shape.shade(*part, "posterior", 0.25)]
-    marks += shape.body()
-    marks += [rule(x, shape.top * 1.08) for x in null_region if math.isfinite(x)]
-    labels = [area_label(shape, *part, alternative, "posterior") for part in outside]
-    marks.append(area_label(shape, low, high, null, "accent"))
-    return marks + sorted(labels, key=lambda label: -label.y)[:1]
+    marks = shape.shade(low, high, "accent", 0.45)
+    for part in [(-math.inf, low), (high, math.inf)]:
+        marks += shape.shade(*part, "posterior", 0.25)
+    return marks + shape.body()
 
 
 def interval_row(

@@ -79,7 +79,7 @@ Mark = Curve | Band | Bars | Markers | Label
 class Panel:
     """One pair of axes and the marks on it, drawn in order. Labels go on top.
 
-    `yticks` replaces the automatic ticks by (position, text) pairs; `()` hides the axis.
+    `xticks` and `yticks` replace the automatic ticks by (position, text) pairs, or by none.
     `whole_x` keeps the x ticks on whole numbers. `weight` is the panel's share of the scene.
     """
 
@@ -90,6 +90,7 @@ class Panel:
     ylabel: str = "density"
     title: str = ""
     yticks: tuple[tuple[float, str], ...] | None = None
+    xticks: tuple[tuple[float, str], ...] | None = None
     whole_x: bool = False
     weight: float = 1.0
 

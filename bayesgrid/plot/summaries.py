@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -14,7 +13,7 @@ from bayesgrid.distributions import Distribution, Interval, UndefinedError, as_d
 from bayesgrid.distributions.display import format_percent
 from bayesgrid.plot import regions
 from bayesgrid.plot.display import draw
-from bayesgrid.plot.ranges import Range, bulk, checked_range, view
+from bayesgrid.plot.ranges import Range, bulk, checked_range, close_view, view
 from bayesgrid.plot.scene import Label, Mark, Scene, Side, segments
 from bayesgrid.plot.shapes import Shape, shape_of
 
@@ -86,16 +85,8 @@ def estimates(
     """
     d = as_distribution(d)
     found = point_estimates(d)
-    # The three are often close together, so this plot is zoomed in.
-    low, high = bulk(d)
-    whole = view(d, include=found.values())
-    margin = (high - low) / 20 or math.inf
-    zoomed = (
-        max(whole[0], min(low, *found.values()) - margin),
-        min(whole[1], max(high, *found.values()) + margin),
-    )
-    shape = fitted_shape(d, zoomed if xlim is None else xlim)
-    values = regions.numbers(*found.values(), scale=high - low)
+    shape = fitted_shape(d, close_view(d, found.values()) if xlim is None else xlim)
+    values = regions.numbers(*found.values(), scale=np.ptp(bulk(d)))
     named = [f"{name} {value}" for name, value in zip(found, values, strict=True)]
     missing = " and no ".join(name for name in ESTIMATE_STYLES if name not in found)
     note = f"There is no single {missing}." if missing else ""

@@ -55,7 +55,8 @@ def _panel(index: int, panel: Panel, box: Box) -> str:
 
 def _axes(panel: Panel, box: Box) -> str:
     width, height = box.width, box.height
-    across, up = x_ticks(box, panel.whole_x), y_ticks(panel, height)
+    across = x_ticks(box, panel.whole_x) if panel.xticks is None else panel.xticks
+    up = y_ticks(panel, height)
     lines = f"M0 {height:g}H{width:g}" + (f"M0 0V{height:g}" if up else "")
     numbers = ""
     for x, (_, text) in zip(box.across([x for x, _ in across]), across, strict=True):

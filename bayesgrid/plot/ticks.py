@@ -16,7 +16,7 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 def ticks(low: float, high: float, pixels: float, across: bool, whole: bool = False) -> Ticks:
     """Return as many (position, text) pairs as fit in an axis that runs `across` or up."""
     slack = (high - low) * 1e-9
-    most = min(max(int(pixels / (56 if across else 42)), 3), 10)
+    most = min(max(int(pixels / (46 if across else 42)), 3), 10)
     for bins in range(most, 0, -1):
         locator = MaxNLocator(bins, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=2 - whole)
         every = locator.tick_values(low, high)

@@ -1,0 +1,161 @@
+"""Which loss each point estimate minimises."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from ipywidgets import ToggleButtons
+
+from bayesgrid.distributions import Distribution, UndefinedError
+from bayesgrid.distributions.checks import Array
+from bayesgrid.distributions.display import format_probability
+from bayesgrid.explore import _problem
+from bayesgrid.explore._sliders import handle, round_step, round_values, slider
+from bayesgrid.explore.controls import Drag
+from bayesgrid.explore.explorer import Explorer
+from bayesgrid.plot import Curve, Label, Markers, Panel, Scene, segments
+from bayesgrid.plot.ranges import bulk, close_view
+from bayesgrid.plot.regions import area_label, numbers
+from bayesgrid.plot.scene import Mark
+from bayesgrid.plot.shapes import Shape, Spikes, shape_of
+from bayesgrid.plot.summaries import ESTIMATE_STYLES, point_estimates
+
+_BEST = {"squared": "mean", "absolute": "median", "all-or-nothing": "mode"}
+
+
+def estimates(d: Any = None, *, xlabel: str = "θ") -> Explorer:
+    """Drag a guess, and see what it is expected to cost under three kinds of loss.
+
+    The controls are ``loss`` and ``guess``. ``result`` is the expected loss. All-or-nothing
+    loss is 1 for missing by more than a narrow margin, and otherwise 0.
+
+    Parameters
+    ----------
+    d : distribution, optional
+        Any distribution, grid or draws. The default is the lecture's Beta(15, 4).
+    xlabel : str
+        The parameter's name.
+
+    Examples
+    --------
+    >>> import bayesgrid as bg
+    >>> explorer = bg.explore.estimates()
+    >>> explorer.set(loss="squared", guess=15 / 19)
+    >>> round(explorer.result, 5)  # the posterior variance
+    0.00831
+    """
+    d = _problem.distribution(d)
+    found = point_estimates(d)
+    shape = shape_of(d, close_view(d, found.values()))
+    (low, high), separate = shape.xlim, isinstance(shape, Spikes)
+    margin = 0.0 if separate else round_step(high - low, 60)
+    places = round_values(shape.xlim) + (shape.x.tolist() if separate else [])
+    start = min(places, key=lambda x: abs(x - d.quantile(0.15)))
+    guesses = slider("your guess", round_values(shape.xlim), start, *found.values(), *places)
+    xs = np.array([x for _, x in guesses.options])
+    scale = np.ptp(bulk(d)) or high - low
+
+    @cache
+    def losses(loss: str) -> Array:
+        return _expected_loss(d, loss, margin)(xs)
+
+    def draw(loss: str, guess: float) -> tuple[Scene, float]:
+        curve, name = losses(loss), _BEST[loss]
+        cost, color = float(curve[np.searchsorted(xs, guess)]), ESTIMATE_STYLES[name][0]
+        shown, best = numbers(guess, found.get(name, guess), scale=scale)
+        above = _penalty_marks(shape, d, loss, guess, margin) + handle(guess, shape.top * 1.15)
+        above.insert(0, Label(guess, shape.top * 1.15, f" guess {shown} ", side="left"))
+
+        ylim = _loss_limits(curve, loss)
+        below: list[Mark] = [Curve(xs, curve, color), Markers(guess, min(cost, ylim[1]), radius=7)]
+        caption = f"Guess {shown}, and your expected {loss} loss is {cost:.3g}. "
+        if loss == "all-or-nothing":
+            by = f" by more than {margin:g}" if margin else ""
+            caption += f"That is the chance of missing{by}. "
+        if name in found:
+            at, least = found[name], curve[np.abs(xs - found[name]).argmin()]
+            below += [segments(at, ylim[0], at, ylim[1], color=color, dash="dashed", width=1.5)]
+            below += [Label(at, 0.2 * ylim[0] + 0.8 * ylim[1], f"{name} {best}", color, "right")]
+            where = (
+                "as the margin shrinks, the best guess is"
+                if name == "mode" and margin
+                else "the best guess is"
+            )
+            caption += f"{where.capitalize()} the {name}, {best}, with a loss of {least:.3g}."
+        else:
+            caption += "No one guess is best, since there is no single mode."
+        panels = [
+            shape.panel(above, xlabel="", ylim=(0, shape.top * 1.35)),
+            Panel(below, shape.xlim, ylim, xlabel, "expected loss", whole_x=shape.whole),
+        ]
+        alt = f"The distribution of {xlabel} with a guess, above the expected loss of every guess."
+        return Scene(panels, alt, caption, height=360, stacked=True), cost
+
+    opening = "all-or-nothing"
+    for loss in ("absolute", "squared"):
+        try:
+            losses(loss)
+        except ValueError:
+            break
+        opening = loss
+    kinds = ToggleButtons(options=list(_BEST), value=opening, description="loss")
+    return Explorer(draw, {"loss": kinds, "guess": guesses}, Drag("guess"))
+
+
+def _expected_loss(d: Distribution, loss: str, margin: float) -> Callable[[Array], Array]:
+    """Return the function from guesses to their expected loss."""
+    if loss == "all-or-nothing":
+        return lambda x: 1 - (d.cdf(x + margin) - d.cdf(x - margin - 1e-9 * np.ptp(x)))
+    try:
+        mean, variance = d.mean(), d.std() ** 2 if loss == "squared" else 0.0
+    except UndefinedError:
+        mean = variance = math.inf
+    if not math.isfinite(mean + variance):
+        raise ValueError(
+            f"The tails are so heavy that every guess has an infinite expected {loss} loss. "
+            "Try another loss."
+        )
+    if loss == "squared":
+        return lambda x: variance + (x - mean) ** 2
+    values, weights = _problem.atoms(d)
+    mass, moment = (
+        np.append(0, np.cumsum(terms)) for terms in (weights, weights * (values - mean))
+    )
+
+    def absolute(x: Array) -> Array:
+        below = np.searchsorted(values, x)
+        return (x - mean) * (2 * mass[below] - 1) - 2 * moment[below]
+
+    return absolute
+
+
+def _loss_limits(curve: Array, loss: str) -> tuple[float, float]:
+    if loss == "all-or-nothing":
+        depth = 1 - curve.min() or 1.0
+        return max(1 - 1.25 * depth, 0), 1 + 0.1 * depth
+    return 0.0, 1.1 * float(min(curve.max(), 8 * curve.min()) or curve.max())
+
+
+def _penalty_marks(
+    shape: Shape, d: Distribution, loss: str, guess: float, margin: float
+) -> list[Mark]:
+    """Return the distribution, marked to show what this loss cares about."""
+    color = ESTIMATE_STYLES[_BEST[loss]][0]
+    low, high = shape.xlim
+    if loss == "all-or-nothing":
+        reach = margin or (high - low) * 1e-9
+        return shape.filled() + shape.shade(guess - reach, guess + reach, color, 0.7)
+    if loss == "absolute":
+        marks = shape.shade(low, guess, "muted", 0.3) + shape.shade(guess, high, opacity=0.2)
+        sides = [(low, guess, d.prob(below=guess)), (guess, high, d.prob(above=guess))]
+        labels = [area_label(shape, a, b, format_probability(round(p, 2))[:4]) for a, b, p in sides]
+        return [*marks, *shape.body(), *labels]
+    x = np.linspace(low, high, 81)
+    bowl = shape.top * (3 * (x - guess) / (high - low)) ** 2
+    side = guess + (high - low) / 4 * (1 if guess < (low + high) / 2 else -1)
+    label = Label(side, shape.top * (3 / 4) ** 2, "loss (scaled)", color)
+    return [*shape.filled(), Curve(x, bowl, color, "dotted", 2), label]

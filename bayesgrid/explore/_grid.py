@@ -1,0 +1,175 @@
+"""The steps of grid approximation."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from ipywidgets import ToggleButtons
+
+from bayesgrid.distributions import Discrete, Distribution, Triangle
+from bayesgrid.distributions.checks import Array
+from bayesgrid.explore import _problem
+from bayesgrid.explore._sliders import knob, ladder, round_values, slider
+from bayesgrid.explore.controls import Drag
+from bayesgrid.explore.explorer import Explorer
+from bayesgrid.inference import Grid
+from bayesgrid.plot import Curve, Label, Markers, Panel, Scene
+from bayesgrid.plot.comparisons import grid_marks
+from bayesgrid.plot.ranges import Range
+from bayesgrid.plot.scene import Mark
+from bayesgrid.plot.shapes import Shape, of_masses, shape_of
+from bayesgrid.plot.updating import update_view
+
+POINTS = [3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 16, 21, 26, 31, 41, 51, 76, 101, 201, 501, 1001]
+# Each step's colour, title and y axis.
+_STEPS = {
+    "prior": ("prior", "The prior at each point", "density"),
+    "likelihood": ("likelihood", "The likelihood at each point", "likelihood"),
+    "product": ("purple", "Prior × likelihood", "product"),
+    "normalised": ("posterior", "Each product ÷ their sum", "probability"),
+}
+
+
+def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer:
+    """Step through a grid approximation, moving the prior and the number of points.
+
+    The controls are ``step``, ``points`` and the triangle's ``peak``; another prior has the
+    sliders of `update` instead, and a discrete one keeps its own points. ``result`` is the grid.
+
+    Parameters
+    ----------
+    prior, data : optional
+        As for `bg.grid`. The defaults are the lecture's triangle and 14 successes in 17 trials.
+    xlabel : str
+        The parameter's name.
+
+    Examples
+    --------
+    >>> import bayesgrid as bg
+    >>> explorer = bg.explore.grid()
+    >>> explorer.set(points=1001)
+    >>> round(explorer.result.prob(above=0.75), 4)
+    0.555
+    """
+    prior, data = _problem.problem(prior, data, _problem.TRIANGLE)
+    bounds = update_view(prior, data, _problem.updated(prior, data))
+    drag, build_prior = None, None
+    if isinstance(prior, Triangle):
+        peaks = [x for x in round_values(bounds) if prior.low <= x <= prior.high]
+        controls, drag = {"peak": slider("triangle's peak", peaks, prior.peak)}, Drag("peak")
+    else:
+        controls, build_prior = _problem.adjustable_prior(prior, bounds)
+    if not isinstance(prior, Discrete):
+        controls["points"] = ladder("grid points", POINTS, 21)
+
+    @lru_cache(8)
+    def exact(**values: float) -> tuple[Any, Shape]:
+        before = (
+            build_prior(**values) if build_prior else Triangle(*prior.support, mode=values["peak"])
+        )
+        return before, shape_of(_problem.updated(before, data), bounds, density=not own_points)
+
+    own_points = isinstance(prior, Discrete)
+    fine = grid_of(prior, data, bounds, POINTS[-1])
+    # Large data make the likelihood underflow; then it is shown relative to its peak.
+    peak = float(data.log_likelihood(fine.values).max())
+    shift = peak if abs(peak) > 200 else 0.0
+    usual = grid_of(prior, data, bounds, 21) if fine.mass.max() < 0.02 else fine
+    tops = {step: heights.max() for step, heights in _columns(usual, shift).items()}
+    tops["likelihood"] = np.exp(peak - shift)
+    tops["product"] = min(2 * tops["product"], tops["prior"] * tops["likelihood"])
+    tops["normalised"] = min(max(2 * tops["normalised"], 0.3 * (usual is not fine)), 1)
+    truth_top = shape_of(_problem.updated(prior, data), bounds, density=not own_points).top
+    margin = (bounds[1] - bounds[0]) / 25
+    xlim = (bounds[0] - margin, bounds[1] + margin)
+
+    def draw(step: str, points: int = 0, **values: float) -> tuple[Scene, Grid]:
+        before, truth = exact(**values)
+        result = grid_of(before, data, bounds, points)
+        columns, (color, title, ylabel) = _columns(result, shift), _STEPS[step]
+        marks = of_masses(result.values, columns[step], bounds).filled(color)
+        if result.values.size <= 51:
+            marks.append(Markers(result.values, 0 * result.values, radius=2.5))
+        if drag:
+            marks += _triangle(before, tops[step], step)
+        if step == "normalised" and result.mass.max() > 1.25 * tops[step]:
+            tallest = f"↑ {result.mass.max():.2f}"
+            marks.append(
+                Label(result.values[result.mass.argmax()], 1.2 * tops[step], tallest, color, "left")
+            )
+        if shift and step in ("likelihood", "product"):
+            ylabel += " (scaled)"
+        if own_points and step == "prior":
+            ylabel = "probability"
+        panels = [Panel(marks, xlim, (0, 1.25 * tops[step]), xlabel, ylabel, title)]
+        alt = f"Bars on a grid of {xlabel}. {title}."
+        if not own_points:
+            marks = grid_marks(shape_of(result, bounds, density=True), truth, "grid")
+            ylim = (0, 1.45 * truth_top)
+            panels.append(
+                Panel(marks, xlim, ylim, xlabel, "probability ÷ step", "The result, as a density")
+            )
+            alt += " Beside them, the grid's posterior under the true density."
+        return Scene(panels, alt, _caption(step, result, columns, shift)), result
+
+    steps = ToggleButtons(options=list(_STEPS), description="step")
+    return Explorer(draw, {"step": steps} | controls, drag)
+
+
+def grid_of(prior: Any, data: Any, bounds: Range, points: int) -> Grid:
+    """Return the grid that `bg.grid` would, with no warning however poor it is."""
+    if isinstance(prior, Discrete):
+        values = prior.values
+    else:
+        steps = np.arange(points)
+        values = (bounds[0] * steps[::-1] + bounds[1] * steps) / (points - 1)
+    with np.errstate(all="ignore"):
+        return Grid(prior, data, values)
+
+
+def _columns(result: Grid, shift: float) -> dict[str, Array]:
+    prior = result.prior.mass if isinstance(result.prior, Discrete) else np.exp(result._log_prior)
+    likelihood = np.exp(result.data.log_likelihood(result.values) - shift)
+    return dict(zip(_STEPS, [prior, likelihood, prior * likelihood, result.mass], strict=True))
+
+
+def _triangle(prior: Distribution, top: float, step: str) -> list[Mark]:
+    """Return the triangle's outline with a knob on its peak, to drag in every step."""
+    assert isinstance(prior, Triangle)
+    if step == "prior":
+        top = prior.pdf(prior.peak)
+    outline = Curve([prior.low, prior.peak, prior.high], [0, top, 0], "prior", "dashed", 1.5)
+    name = "drag the peak" if step == "prior" else "prior (scaled)"
+    return [outline, knob(prior.peak, top, "prior"), Label(prior.peak, top * 1.04, name, "prior")]
+
+
+def _caption(step: str, result: Grid, columns: dict[str, Array], shift: float) -> str:
+    count, total = f"{result.values.size:,} points", columns[step].sum()
+    separate = isinstance(result.prior, Discrete)
+    if step == "prior" and separate:
+        return f"The prior gives a probability to each of {count}, and these add up to 1."
+    if step == "prior":
+        return (
+            f"Choose {count}, a step of {result.step:.3g} apart, and read off the prior at each. "
+            f"These are densities, not probabilities: they add up to {total:.4g}."
+        )
+    if step == "likelihood":
+        best = result.values[columns[step].argmax()]
+        return (
+            f"At each of the {count}, ask how likely that value makes the data "
+            f"({_problem.in_brief(result.data)}). The likelihood is highest at {best:.6g}."
+        )
+    if step == "product":
+        return (
+            "Multiply prior by likelihood, point by point. The products have the posterior's "
+            f"shape, but add up to {total:.3g}{' as scaled here' if shift else ''}."
+        )
+    tallest = f"Divide by their sum, and the {count} share a probability of 1. The tallest has {result.mass.max():.3g}"
+    if separate:
+        return f"{tallest}."
+    return (
+        f"{tallest}, which shrinks with more points; ÷ the step it is a density of "
+        f"{result.density.max():.3g}, which settles."
+    )

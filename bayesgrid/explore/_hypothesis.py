@@ -1,0 +1,122 @@
+"""The probability of a hypothesis, beside the p-value."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from bayesgrid.distributions import Distribution, checks
+from bayesgrid.explore import _problem
+from bayesgrid.explore._sampling import Sampling, sampling_of
+from bayesgrid.explore._sliders import handle, round_values, slider
+from bayesgrid.explore.controls import Drag
+from bayesgrid.explore.explorer import Explorer
+from bayesgrid.inference import BinomialData
+from bayesgrid.plot import Label, Panel, Scene
+from bayesgrid.plot.ranges import Range, view
+from bayesgrid.plot.regions import hair, hypothesis_areas, probability_text, rule, statement
+from bayesgrid.plot.shapes import MOST_BARS, Shape, of_masses, shape_of
+from bayesgrid.plot.updating import name_labels
+
+
+def hypothesis(
+    prior: Any = None, data: Any = None, threshold: float | None = None, *, xlabel: str = "θ"
+) -> Explorer:
+    """Drag the threshold of H₀: θ ≤ threshold, and compare P(H₀ | data) with the p-value.
+
+    The controls are ``threshold``, ``prior_mean`` (for a Beta, Gamma or Normal prior) and
+    ``prior_weight``. ``result`` is a dict of ``"p_null"``, ``"p_alternative"`` and the
+    one-sided ``"p_value"``, which is None for `ModelData`.
+
+    Parameters
+    ----------
+    prior, data : optional
+        As for `bg.posterior`. The defaults are a flat prior and 14 successes in 17 trials.
+    threshold : float, optional
+        Where to start. The default is 0.5 for a probability.
+    xlabel : str
+        The parameter's name.
+
+    Examples
+    --------
+    >>> import bayesgrid as bg
+    >>> result = bg.explore.hypothesis().result
+    >>> round(result["p_null"], 4), round(result["p_value"], 4)
+    (0.0038, 0.0064)
+    """
+    prior, data = _problem.problem(prior, data)
+    post, sampling = _problem.updated(prior, data), sampling_of(data)
+    if threshold is None:
+        usable = view(post) if isinstance(data, BinomialData) else (0, 0)
+        threshold = _problem.cut_point(post, 0.5, usable)
+    threshold = checks.number(threshold, "threshold")
+    if not data.bounds[0] <= threshold <= data.bounds[1]:
+        raise ValueError("threshold must be from {:g} to {:g}, as θ is.".format(*data.bounds))
+    low, high = np.clip(view(post, include=[threshold]), *data.bounds).tolist()
+    opening = shape_of(post, (low, high))
+    ceiling, symbol = 1.7 * opening.top, _problem.symbol(xlabel)
+    prior_controls, build_prior = _problem.adjustable_prior(prior, (low, high))
+
+    @lru_cache(8)
+    def posterior_at(**values: float) -> tuple[Distribution, Shape, Shape]:
+        before = build_prior(**values)
+        after = _problem.updated(before, data)
+        return after, shape_of(after, (low, high)), shape_of(before, (low, high))
+
+    def draw(threshold: float, **values: float) -> tuple[Scene, dict[str, float | None]]:
+        after, shape, prior_shape = posterior_at(**values)
+        p_null, p_other = after.prob(at_most=threshold), after.prob(above=threshold)
+        top = 0.92 * ceiling
+        marks = hypothesis_areas(shape, (-math.inf, threshold))
+        marks += [*prior_shape.line("prior", dash="dashed", width=2), *handle(threshold, top)]
+        # Above the curves, so that each number stays on its own side of the threshold.
+        marks += [
+            Label(threshold, top, f"H₀\n{probability_text(p_null)} ", "accent", "left", False),
+            Label(threshold, top, f"H₁\n {probability_text(p_other)}", "posterior", "right", False),
+            *name_labels([prior_shape, shape], ["prior", "posterior"], ["prior", "posterior"], top),
+        ]
+        title = f"Given the data, where is {symbol}?"
+        panels = [opening.panel(marks, xlabel=xlabel, ylim=(0, ceiling), title=title, weight=1.15)]
+        caption = f"Given the data, H₀: {symbol} ≤ {threshold:g} has probability {probability_text(p_null)}. "
+        p_value = None
+        if sampling:
+            p_value = float(sampling.at_least(sampling.observed, threshold))
+            panels.append(_repeats(sampling, threshold, (low, high), p_value))
+            caption += (
+                f"The p-value, {probability_text(p_value)}, answers another question: how often "
+                f"would {symbol} = {threshold:g} give a result this high?"
+            )
+        else:
+            caption += "There is no p-value here, since these data name no test statistic."
+        alt = f"The posterior of {xlabel} split at a threshold"
+        alt += ", beside the outcomes that the threshold would give." if sampling else "."
+        result = {"p_null": p_null, "p_alternative": p_other, "p_value": p_value}
+        return Scene(panels, alt, caption), result
+
+    places = [x for x in round_values((low, high)) if data.bounds[0] < x < data.bounds[1]]
+    controls = prior_controls | {"threshold": slider("threshold", places, threshold)}
+    return Explorer(draw, controls, Drag("threshold"))
+
+
+def _repeats(sampling: Sampling, theta: float, thetas: Range, p_value: float) -> Panel:
+    """Return the distribution of the outcome at `theta`, on axes that suit all of `thetas`."""
+    seen, middle = sampling.observed, sum(thetas) / 2
+    low, high = sampling.reach([*thetas, middle], 2)
+    limits = min(low, seen), max(high, seen)
+    # Where the outcomes are too many for bars, the slope of the tail traces their tops.
+    step = sampling.step or sampling.moments(middle)[1] / 100
+    x = sampling.outcomes(limits, MOST_BARS + 1)
+    if x.size > MOST_BARS:
+        x = np.union1d(x, sampling.outcomes(sampling.reach(theta, 4), 100))
+    mass = sampling.at_least(x, theta) - sampling.at_least(x + step, theta)
+    shape = of_masses(x, mass / step, limits, ylabel="probability" if sampling.step else "density")
+    ceiling = 0.8 / sampling.moments(middle)[1]
+    marks = shape.shade(-math.inf, math.inf, "muted", 0.25)
+    marks += shape.shade(seen - hair(shape), math.inf, "purple", 0.6) + shape.body("muted")
+    text = f"seen: {seen:.6g}\n{statement('', p_value).replace('P', 'p')}"
+    marks += [rule(seen, 0.8 * ceiling, "purple"), Label(seen, 0.8 * ceiling, text, "purple")]
+    title = f"If it is {theta:g}, what data come?"
+    return shape.panel(marks, xlabel=sampling.name, ylim=(0, ceiling), title=title)

@@ -1,0 +1,150 @@
+"""What more data, more grid points and more draws each buy."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from bayesgrid.distributions import Discrete, checks
+from bayesgrid.distributions.checks import Array
+from bayesgrid.explore import _problem
+from bayesgrid.explore._grid import POINTS, grid_of
+from bayesgrid.explore._sliders import ladder, seed_slider
+from bayesgrid.explore.explorer import Explorer
+from bayesgrid.inference import Grid
+from bayesgrid.plot import Band, Curve, Label, Markers, Panel, Scene, segments
+from bayesgrid.plot.ranges import Range, bulk, view
+from bayesgrid.plot.regions import hair, numbers, rule
+from bayesgrid.plot.scene import Mark
+from bayesgrid.plot.shapes import Histogram, Shape, of_masses, shape_of
+
+_DRAWS = [size * 10**power for power in range(1, 6) for size in (1, 2, 3, 5, 7)] + [10**6]
+_DECADES = ((1, "10"), (2, "100"), (3, "1,000"), (4, "10⁴"), (5, "10⁵"), (6, "10⁶"))
+_WORST = 0.25  # the largest error on the axis
+
+
+def monte_carlo(
+    prior: Any = None, data: Any = None, above: float | None = None, *, xlabel: str = "θ"
+) -> Explorer:
+    """Estimate P(θ > above) from draws of a grid, and see where the error comes from.
+
+    The controls are ``trials``, ``points``, ``draws`` and ``seed``. ``result`` is a dict of
+    the probability by each route (``"exact"``, ``"grid"``, ``"draws"``), the draws'
+    ``"standard_error"`` and the width of the true posterior's 89% interval (``"width"``).
+
+    Parameters
+    ----------
+    prior, data : optional
+        As for `bg.grid`. The defaults are the lecture's triangle and 14 successes in 17 trials.
+    above : float, optional
+        The default is the lecture's 0.75 where that is plausible.
+    xlabel : str
+        The parameter's name.
+
+    Examples
+    --------
+    >>> import bayesgrid as bg
+    >>> explorer = bg.explore.monte_carlo()
+    >>> explorer.set(points=1001)
+    >>> round(explorer.result["exact"], 4), round(explorer.result["grid"], 4)
+    (0.5571, 0.555)
+    """
+    prior, data = _problem.problem(prior, data, _problem.TRIANGLE)
+    post, separate = _problem.updated(prior, data), isinstance(prior, Discrete)
+    cut = (
+        _problem.cut_point(post, 0.75, bulk(post))
+        if above is None
+        else checks.number(above, "above")
+    )
+    least, symbol = math.ceil(data.size / 4), _problem.symbol(xlabel)
+    vaguest = _problem.updated(prior, _problem.resized(data, least))
+    low, high = np.clip(view(post, vaguest, include=[cut]), *data.bounds).tolist()
+    opening = shape_of(post, (low, high))
+    ceiling = min(2.2 * opening.top, 1.15 if separate else math.inf)
+
+    @lru_cache(8)
+    def exact(trials: int) -> tuple[Any, Shape, float, float]:
+        seen = _problem.resized(data, trials)
+        truth = _problem.updated(prior, seen)
+        return seen, shape_of(truth, (low, high)), truth.prob(above=cut), truth.eti(0.89).width
+
+    def draw(trials: int, draws: int, seed: int, points: int = 0) -> tuple[Scene, dict[str, float]]:
+        seen, truth, p_true, width = exact(trials)
+        grid = grid_of(prior, seen, (low, high), points)
+        # Each batch adds to the draws before it. Only the count at each point matters.
+        sizes = np.array(_DRAWS[: _DRAWS.index(draws) + 1])
+        batches = np.random.default_rng(seed).multinomial(np.diff(sizes, prepend=0), grid.mass)
+        edge = cut + hair(truth)
+        running = np.cumsum(batches[:, grid.values > edge].sum(axis=1)) / sizes
+        p_grid, p_draws = min(grid.prob(above=cut), 1), float(running[-1])
+
+        shape = _histogram(grid, batches.sum(axis=0) / draws, (low, high))
+        marks = shape.shade(-math.inf, edge, "muted", 0.3) + shape.shade(
+            edge, math.inf, opacity=0.5
+        )
+        marks += [*truth.line("ink", dash="dashed", width=2), rule(cut, 0.9 * ceiling, "muted")]
+        marks += [Label(cut, 0.9 * ceiling, f"{cut:g}", "muted")]
+        flank = truth.x[truth.y >= 0.4 * truth.top][:1]
+        marks += [Label(x, truth.height(x), "true posterior", side="left") for x in flank]
+        title = f"{draws:,} draws from {grid.values.size:,} points"
+        panels = [
+            opening.panel(marks, xlabel=xlabel, ylim=(0, ceiling), title=title),
+            _errors(sizes, running - p_true, p_grid, p_true, f"Error in P({symbol} > {cut:g})"),
+        ]
+        caption = (
+            f"P({symbol} > {cut:g}) is {p_true:.3f}; the grid says {p_grid:.3f} and its draws "
+            f"{p_draws:.3f}. With {_problem.in_brief(seen)}, the 89% interval is "
+            f"{numbers(width, scale=width)[0]} wide, however many draws you take."
+        )
+        alt = "Draws under the true posterior, beside their error as the draws grow in number."
+        error = math.sqrt(p_grid * (1 - p_grid) / draws)
+        result = {"exact": p_true, "grid": p_grid, "draws": p_draws, "standard_error": error}
+        return Scene(panels, alt, caption), result | {"width": width}
+
+    controls = {"trials": _problem.trials_slider(data, least)}
+    if not separate:
+        controls["points"] = ladder("grid points", POINTS, 21)
+    return Explorer(
+        draw, controls | {"draws": ladder("draws", _DRAWS, 1000), "seed": seed_slider()}
+    )
+
+
+def _histogram(grid: Grid, shares: Array, xlim: Range) -> Shape:
+    """Return the draws' shares as bars, pooling neighbouring points of a fine grid."""
+    if isinstance(grid.prior, Discrete):
+        return of_masses(grid.values, shares, xlim)
+    if shares.size <= 101:
+        return of_masses(grid.values, shares, xlim, density=True)
+    starts = np.arange(0, shares.size, shares.size // 80)
+    widths = np.diff(starts, append=shares.size) * grid.step
+    heights = np.add.reduceat(shares, starts) / widths
+    centres = grid.values[starts] + (widths - grid.step) / 2
+    return Histogram(centres, heights, xlim, heights.max(), widths=widths)
+
+
+def _errors(sizes: Array, errors: Array, p_grid: float, p_true: float, title: str) -> Panel:
+    """Return the running error, in a funnel of two standard errors around the grid's."""
+    offset, decades = p_grid - p_true, np.linspace(1, 6, 40)
+    spread = 2 * np.sqrt(p_grid * (1 - p_grid) / 10**decades)
+    level, last = np.clip([offset, errors[-1]], -_WORST, _WORST)
+    marks: list[Mark] = [
+        Band(decades, offset + spread, opacity=0.14, base=offset),
+        Band(decades, offset - spread, opacity=0.14, base=offset),
+        segments(1, 0, 6, 0, color="ink", dash="dashed", width=1.5),
+        segments(1, offset, 6, offset, color="accent", width=2),
+        Curve(np.log10(sizes), errors, width=2.5),
+        Markers(np.log10(sizes[-1]), last, "posterior", radius=7),
+        Label(
+            6,
+            level,
+            f"grid {offset:+.3f}".replace("-", "−"),
+            "accent",
+            "above" if offset > 0 else "below",
+        ),
+        Label(6, 0, "truth", side="below" if offset > 0 else "above"),
+        Label(np.log10(sizes[-1]), last, "draws", "posterior", "below"),
+    ]
+    return Panel(marks, (1, 6), (-_WORST, _WORST), "number of draws", "", title, xticks=_DECADES)

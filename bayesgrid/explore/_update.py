@@ -1,0 +1,102 @@
+"""How prior and likelihood combine."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from ipywidgets import SelectionSlider
+
+from bayesgrid.distributions import Distribution
+from bayesgrid.explore import _problem
+from bayesgrid.explore._sliders import round_values, slider
+from bayesgrid.explore.explorer import Explorer
+from bayesgrid.inference import BinomialData, ModelData
+from bayesgrid.plot import Band, Label, Scene
+from bayesgrid.plot.ranges import Range, is_proper
+from bayesgrid.plot.regions import in_words, numbers
+from bayesgrid.plot.scene import Mark
+from bayesgrid.plot.updating import update_marks, update_shapes, update_view
+
+
+def update(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer:
+    """Move the prior and the data, and watch the posterior follow.
+
+    The controls are ``prior_mean`` (for a Beta, Gamma or Normal prior), ``prior_weight``,
+    ``trials``, ``share`` of successes (``average`` for counts and measurements) and
+    ``rule_out_above``, which makes the prior zero beyond a point. ``result`` is the posterior.
+
+    Parameters
+    ----------
+    prior, data : optional
+        As for `bg.posterior`. The defaults are a flat prior and 14 successes in 17 trials.
+    xlabel : str
+        The parameter's name.
+
+    Examples
+    --------
+    >>> import bayesgrid as bg
+    >>> explorer = bg.explore.update()
+    >>> explorer.set(prior_weight=20)
+    >>> explorer.result
+    Beta(a=24, b=13)
+    """
+    prior, data = _problem.problem(prior, data)
+    post = _problem.updated(prior, data)
+    xlim = update_view(prior, data, post)
+    opening = update_shapes(prior, data, post, xlim)
+    # The axis holds still, so it leaves room for the posterior to grow as the data do.
+    ceiling = max(2.0 * opening["posterior"].top, *(1.2 * shape.top for shape in opening.values()))
+    ceiling = ceiling if opening["posterior"].ylabel == "density" else min(ceiling, 1.15)
+    drawn_xlim = min(s.xlim[0] for s in opening.values()), max(s.xlim[1] for s in opening.values())
+    prior_controls, build_prior = _problem.adjustable_prior(prior, xlim)
+
+    @lru_cache(32)
+    def prior_at(cut: float, **values: float) -> Distribution:
+        return _problem.reshaped(build_prior(**values), cut=cut)
+
+    def draw(trials: int, rule_out_above: float, **values: float) -> tuple[Scene, Distribution]:
+        seen = _problem.resized(data, trials, values.pop("share", values.pop("average", None)))
+        before = prior_at(rule_out_above, **values)
+        after = _problem.updated(before, seen)
+        marks = update_marks(update_shapes(before, seen, after, xlim), ceiling)
+        marks = _ruled_out(rule_out_above, drawn_xlim, ceiling, marks)
+        panel = opening["posterior"].panel(marks, xlabel=xlabel, xlim=drawn_xlim, ylim=(0, ceiling))
+        alt = f"The prior, the scaled likelihood and the posterior of {xlabel}."
+        caption = _caption(before, seen, after, xlim)
+        if rule_out_above < math.inf:
+            caption += f" Above {rule_out_above:g} the prior is zero, so the posterior is too."
+        return Scene([panel], alt, caption), after
+
+    controls = prior_controls | {"trials": _problem.trials_slider(data)}
+    if not isinstance(data, ModelData):
+        average = _problem.average_of(data)
+        if isinstance(data, BinomialData):
+            controls["share"] = slider("share of successes", round_values(xlim), average)
+        else:
+            controls["average"] = slider("their average", round_values(xlim), average)
+    cuts = slider("rule out above", round_values(xlim, 20)[1:-1], sum(xlim) / 2).options
+    controls["rule_out_above"] = SelectionSlider(
+        options=[*cuts, ("nothing", math.inf)], value=math.inf, description="rule out above"
+    )
+    return Explorer(draw, controls)
+
+
+def _ruled_out(cut: float, xlim: Range, ceiling: float, marks: list[Mark]) -> list[Mark]:
+    if cut == math.inf:
+        return marks
+    shadow = Band([cut, xlim[1]], [ceiling, ceiling], "muted", 0.15)
+    note = Label((cut + xlim[1]) / 2, ceiling, "ruled out", "muted", "below", leader=False)
+    return [shadow, *marks, note]
+
+
+def _caption(before: Distribution, seen: Any, after: Distribution, xlim: Range) -> str:
+    interval, scale = after.eti(0.89), (xlim[1] - xlim[0]) / 2
+    medians = numbers(after.median(), before.median() if is_proper(before) else np.inf, scale=scale)
+    start = f"The prior's median is {medians[1]}. " if is_proper(before) else ""
+    return (
+        f"{start}With {_problem.in_brief(seen)}, the posterior's median is {medians[0]} "
+        f"and its 89% interval is {in_words(interval, scale)}."
+    )
