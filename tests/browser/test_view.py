@@ -8,7 +8,7 @@ from tests.browser.explorer_page import ExplorerPage
 
 SET_UP = """
 import time
-import bayesgrid.explore, bayesgrid as bg
+import bayesgrid as bg
 from ipywidgets import FloatSlider, IntSlider, SelectionSlider, ToggleButtons
 
 delay, drawn = 0, []
@@ -77,6 +77,13 @@ def test_the_keyboard_moves_labelled_sliders_in_both_views(notebook):
         expect(explorer.slider("size")).to_have_attribute("aria-valuetext", "a million")
     expect(first.slider("y")).to_be_focused()
     notebook.wait_for("explorer.values == dict(kind='short', x=0.31, y=4, size=10**6)")
+
+
+def test_enter_presses_a_button(notebook):
+    explorer = ExplorerPage(notebook)
+    explorer.box.get_by_role("button", name="long").press("Enter")
+    expect(explorer.caption).to_contain_text("and so on")
+    expect(explorer.box.get_by_role("button", pressed=True)).to_have_text("long")
 
 
 def test_values_set_from_python_reach_both_views(notebook):

@@ -6,7 +6,7 @@ from nbclient import NotebookClient
 from nbconvert import HTMLExporter
 
 SET_UP = """
-import comm, ipywidgets, bayesgrid.explore, bayesgrid as bg
+import comm, ipywidgets, bayesgrid as bg
 def draw(slope, lift):
     panel = bg.plot.Panel([bg.plot.Curve([0, 1], [lift, slope])], (0, 1), (0, 10))
     return bg.plot.Scene([panel], alt="A line.", caption=f"<b>{slope}</b>")

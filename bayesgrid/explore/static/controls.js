@@ -2,11 +2,14 @@
 // Frames are asked for only once the pointer or the focus reaches one, so Run All sends none.
 function watchControls(el, controls, plan, moved, ask) {
   const rows = () => [...(el.parentElement?.querySelectorAll(".bg-controls > *") ?? [])];
-  const label = () => rows().forEach((row, i) => {
-    const handle = row.querySelector(".noUi-handle") ?? {};
-    handle.ariaLabel = controls[i].get("description");
-    handle.ariaValueText = row.querySelector(".widget-readout")?.textContent;
-  });
+  const label = () =>
+    rows().forEach((row, i) => {
+      const handle = row.querySelector(".noUi-handle") ?? {};
+      handle.ariaLabel = controls[i].get("description");
+      handle.ariaValueText = row.querySelector(".widget-readout")?.textContent;
+      for (const button of row.querySelectorAll("button"))
+        button.ariaPressed = button.matches(".mod-active");
+    });
   const changed = () => {
     moved();
     requestAnimationFrame(label);
@@ -16,6 +19,11 @@ function watchControls(el, controls, plan, moved, ask) {
     label();
     rows().forEach((row, i) => {
       row.onpointerenter = () => ask(i);
+      // Enter presses a button; JupyterLab would take it for "edit this cell".
+      row.onkeydown = (event) => {
+        if (event.key === "Enter" && !(event.shiftKey || event.ctrlKey || event.metaKey))
+          event.stopPropagation();
+      };
       for (const part of row.querySelectorAll(".noUi-handle, button, input, select"))
         part.onfocus = () => ask(i);
     });

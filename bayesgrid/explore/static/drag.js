@@ -9,7 +9,9 @@ function allowDrag(stage, controls, plan, ask) {
     if (!axes) return null;
     const numbers = (name) => axes.dataset[name].split(" ").map(Number);
     const [[, , width, height], [low, high]] = [numbers("box"), numbers(`${axis}lim`)];
-    const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(axes.getScreenCTM().inverse());
+    const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+      axes.getScreenCTM().inverse(),
+    );
     const share = { x: point.x / width, y: 1 - point.y / height };
     const outside = Object.values(share).some((part) => part < -0.05 || part > 1.05);
     return outside && !dragging ? null : low + share[axis] * (high - low);

@@ -7,7 +7,9 @@ async function render({ model, el }) {
     </div><p class="bg-caption" aria-live="polite"></p>`;
   const [stage, picture, problem, gone, caption] = el.querySelectorAll("div, p");
   const plan = () => model.get("plan");
-  const controls = await Promise.all(plan().controls.map((c) => model.widget_manager.get_model(c.id)));
+  const controls = await Promise.all(
+    plan().controls.map((c) => model.widget_manager.get_model(c.id)),
+  );
   const position = (c, i) => Math.round((controls[i].get(c.trait) - c.origin) / c.step);
   const key = () => plan().controls.map(position).join();
   const frames = new Map(); // oldest first
