@@ -3,6 +3,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := @echo "Setting up $(VENV). The first time, this takes a few minutes." && \
+	$(BIN)/python -m pip install --quiet --editable
 MASTERS := $(wildcard notebooks/instructor/*.ipynb)
 NOTEBOOKS ?= $(sort $(wildcard notebooks/[0-9]*.ipynb) $(MASTERS))
 RELEASED = $(filter $(MASTERS),$(NOTEBOOKS))
@@ -58,9 +60,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
 
 $(VENV)/.has-kit: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --editable .
+	$(INSTALL) .
 	@touch $@
 
 $(VENV)/.has-test $(VENV)/.has-dev: $(VENV)/.has-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --editable ".[$*]"
+	$(INSTALL) ".[$*]"
 	@touch $(VENV)/.has-kit $(VENV)/.has-test $@

@@ -55,4 +55,5 @@ def _picture(output: NotebookNode, kind: str) -> str:
     content = output.data[kind]
     encoded = base64.b64encode(content.encode()).decode() if kind == "image/svg+xml" else content
     alt = output.metadata.get(kind, {}).get("alt") or output.data.get("text/plain", "")
-    return f'<figure><img alt="{escape(alt)}" src="data:{kind};base64,{escape(encoded.strip())}"></figure>'
+    source = f"data:{kind};base64,{encoded.strip()}"
+    return f'<figure><img alt="{escape(alt)}" src="{escape(source)}"></figure>'
