@@ -13,7 +13,7 @@ from bayesgrid.distributions.checks import Array
 from bayesgrid.distributions.display import format_percent
 from bayesgrid.explore import _problem
 from bayesgrid.explore._sliders import handle, mass_slider, round_values, seed_slider, slider
-from bayesgrid.explore._studies import LongRun, Studies, long_run, repeat_study
+from bayesgrid.explore._studies import LongRun, Studies, check_proper, long_run, repeat_study
 from bayesgrid.explore.controls import Drag
 from bayesgrid.explore.explorer import Explorer
 from bayesgrid.plot import Curve, Label, Markers, Panel, Scene, segments
@@ -57,6 +57,7 @@ def coverage(
     0.353
     """
     prior, data = _problem.problem(prior, data)
+    check_proper(prior)
     prior = _problem.updated(prior, _problem.resized(data, 0))  # cut to the parameter's range
     post, symbol = _problem.updated(prior, data), _problem.symbol(xlabel)
     low, high = update_view(prior, data, post)
@@ -85,7 +86,7 @@ def coverage(
         count = f"{hits} of {studies.hit.size}"
         title = f"{count} intervals hold {symbol}"
         panels = [_studies_panel(studies, fixed, vague, (low, high), xlabel, title)]
-        setting = "drawn from the prior each time" if fixed is None else f"fixed at {theta:g}"
+        setting = "drawn from the prior each time" if fixed is None else f"fixed at {theta:.10g}"
         caption = f"With {symbol} {setting}, {count} studies give a credible interval ({percent})"
         caption += " that holds it."
         rate = None

@@ -68,11 +68,11 @@ def estimates(d: Any = None, *, xlabel: str = "θ") -> Explorer:
         cost, color = float(curve[np.searchsorted(xs, guess)]), ESTIMATE_STYLES[name][0]
         shown, best = numbers(guess, found.get(name, guess), scale=scale)
         above = _penalty_marks(shape, d, loss, guess, margin) + handle(guess, shape.top * 1.15)
-        above.insert(0, Label(guess, shape.top * 1.15, f" guess {shown} ", side="left"))
+        above.insert(0, Label(guess, shape.top * 1.15, f"guess {shown}", side="left"))
 
         ylim = _loss_limits(curve, loss)
         below: list[Mark] = [Curve(xs, curve, color), Markers(guess, min(cost, ylim[1]), radius=7)]
-        caption = f"Guess {shown}, and your expected {loss} loss is {cost:.3g}. "
+        caption = f"Your guess, {shown}, has an expected loss of {cost:.3g}. "
         if loss == "all-or-nothing":
             by = f" by more than {margin:g}" if margin else ""
             caption += f"That is the chance of missing{by}. "

@@ -11,18 +11,18 @@ from ipywidgets import ToggleButtons
 from bayesgrid.distributions import Discrete, Distribution, Triangle
 from bayesgrid.distributions.checks import Array
 from bayesgrid.explore import _problem
+from bayesgrid.explore._problem import POINTS, grid_of
 from bayesgrid.explore._sliders import knob, ladder, round_values, slider
 from bayesgrid.explore.controls import Drag
 from bayesgrid.explore.explorer import Explorer
 from bayesgrid.inference import Grid
 from bayesgrid.plot import Curve, Label, Markers, Panel, Scene
 from bayesgrid.plot.comparisons import grid_marks
-from bayesgrid.plot.ranges import Range
+from bayesgrid.plot.ranges import is_proper
 from bayesgrid.plot.scene import Mark
 from bayesgrid.plot.shapes import Shape, of_masses, shape_of
 from bayesgrid.plot.updating import update_view
 
-POINTS = [3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 16, 21, 26, 31, 41, 51, 76, 101, 201, 501, 1001]
 # Each step's colour, title and y axis.
 _STEPS = {
     "prior": ("prior", "The prior at each point", "density"),
@@ -61,7 +61,7 @@ def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer
         controls, drag = {"peak": slider("triangle's peak", peaks, prior.peak)}, Drag("peak")
     else:
         controls, build_prior = _problem.adjustable_prior(prior, bounds)
-    if not isinstance(prior, Discrete):
+    if not (own_points := isinstance(prior, Discrete)):
         controls["points"] = ladder("grid points", POINTS, 21)
 
     @lru_cache(8)
@@ -71,16 +71,16 @@ def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer
         )
         return before, shape_of(_problem.updated(before, data), bounds, density=not own_points)
 
-    own_points = isinstance(prior, Discrete)
     fine = grid_of(prior, data, bounds, POINTS[-1])
     # Large data make the likelihood underflow; then it is shown relative to its peak.
     peak = float(data.log_likelihood(fine.values).max())
     shift = peak if abs(peak) > 200 else 0.0
-    usual = grid_of(prior, data, bounds, 21) if fine.mass.max() < 0.02 else fine
+    usual = grid_of(prior, data, bounds, 21)
     tops = {step: heights.max() for step, heights in _columns(usual, shift).items()}
+    tops["prior"] = max(tops["prior"], shape_of(prior, bounds).top if is_proper(prior) else 0)
     tops["likelihood"] = np.exp(peak - shift)
     tops["product"] = min(2 * tops["product"], tops["prior"] * tops["likelihood"])
-    tops["normalised"] = min(max(2 * tops["normalised"], 0.3 * (usual is not fine)), 1)
+    tops["normalised"] = min(2 * tops["normalised"], 1)
     truth_top = shape_of(_problem.updated(prior, data), bounds, density=not own_points).top
     margin = (bounds[1] - bounds[0]) / 25
     xlim = (bounds[0] - margin, bounds[1] + margin)
@@ -116,17 +116,6 @@ def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer
 
     steps = ToggleButtons(options=list(_STEPS), description="step")
     return Explorer(draw, {"step": steps} | controls, drag)
-
-
-def grid_of(prior: Any, data: Any, bounds: Range, points: int) -> Grid:
-    """Return the grid that `bg.grid` would, with no warning however poor it is."""
-    if isinstance(prior, Discrete):
-        values = prior.values
-    else:
-        steps = np.arange(points)
-        values = (bounds[0] * steps[::-1] + bounds[1] * steps) / (points - 1)
-    with np.errstate(all="ignore"):
-        return Grid(prior, data, values)
 
 
 def _columns(result: Grid, shift: float) -> dict[str, Array]:
@@ -166,7 +155,10 @@ def _caption(step: str, result: Grid, columns: dict[str, Array], shift: float) -
             "Multiply prior by likelihood, point by point. The products have the posterior's "
             f"shape, but add up to {total:.3g}{' as scaled here' if shift else ''}."
         )
-    tallest = f"Divide by their sum, and the {count} share a probability of 1. The tallest has {result.mass.max():.3g}"
+    tallest = (
+        f"Divide by their sum, and the {count} share a probability of 1. "
+        f"The tallest has {result.mass.max():.3g}"
+    )
     if separate:
         return f"{tallest}."
     return (

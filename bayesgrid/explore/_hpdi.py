@@ -47,7 +47,7 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     lows, highs, heights, weights = _columns(d, shape)
     order = np.argsort(-heights, kind="stable")
     held = np.append(0, np.cumsum(weights[order]))
-    start = float(heights[order[min(np.searchsorted(held, mass - 1e-12), order.size) - 1]])
+    start = float(heights[order[min(int(np.searchsorted(held, mass - 1e-12)), order.size) - 1]])
     if isinstance(d, Continuous):
         shores = d.pdf(np.ravel(target.pieces))
         start = (

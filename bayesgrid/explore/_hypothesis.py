@@ -36,7 +36,7 @@ def hypothesis(
     prior, data : optional
         As for `bg.posterior`. The defaults are a flat prior and 14 successes in 17 trials.
     threshold : float, optional
-        Where to start. The default is 0.5 for a probability.
+        Where to start. The default is 0.5 for a probability, if the posterior is near it.
     xlabel : str
         The parameter's name.
 
@@ -74,20 +74,21 @@ def hypothesis(
         marks += [*prior_shape.line("prior", dash="dashed", width=2), *handle(threshold, top)]
         # Above the curves, so that each number stays on its own side of the threshold.
         marks += [
-            Label(threshold, top, f"H₀\n{probability_text(p_null)} ", "accent", "left", False),
-            Label(threshold, top, f"H₁\n {probability_text(p_other)}", "posterior", "right", False),
+            Label(threshold, top, f"H₀\n{probability_text(p_null)}", "accent", "left", False),
+            Label(threshold, top, f"H₁\n{probability_text(p_other)}", "posterior", "right", False),
             *name_labels([prior_shape, shape], ["prior", "posterior"], ["prior", "posterior"], top),
         ]
         title = f"Given the data, where is {symbol}?"
         panels = [opening.panel(marks, xlabel=xlabel, ylim=(0, ceiling), title=title, weight=1.15)]
-        caption = f"Given the data, H₀: {symbol} ≤ {threshold:g} has probability {probability_text(p_null)}. "
+        null = f"H₀: {symbol} ≤ {threshold:.10g}"
+        caption = f"Given the data, {null} has probability {probability_text(p_null)}. "
         p_value = None
         if sampling:
             p_value = float(sampling.at_least(sampling.observed, threshold))
             panels.append(_repeats(sampling, threshold, (low, high), p_value))
             caption += (
                 f"The p-value, {probability_text(p_value)}, answers another question: how often "
-                f"would {symbol} = {threshold:g} give a result this high?"
+                f"would {symbol} = {threshold:.10g} give a result this high?"
             )
         else:
             caption += "There is no p-value here, since these data name no test statistic."
@@ -118,5 +119,5 @@ def _repeats(sampling: Sampling, theta: float, thetas: Range, p_value: float) ->
     marks += shape.shade(seen - hair(shape), math.inf, "purple", 0.6) + shape.body("muted")
     text = f"seen: {seen:.6g}\n{statement('', p_value).replace('P', 'p')}"
     marks += [rule(seen, 0.8 * ceiling, "purple"), Label(seen, 0.8 * ceiling, text, "purple")]
-    title = f"If it is {theta:g}, what data come?"
+    title = f"If it is {theta:.10g}, what data come?"
     return shape.panel(marks, xlabel=sampling.name, ylim=(0, ceiling), title=title)

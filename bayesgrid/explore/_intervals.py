@@ -80,7 +80,7 @@ def intervals(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explo
         left = [*interval_marks(shape, found), knob(start, shape.height(start), "posterior")]
         right = [*trace, Markers(lower_tail, min(found.width, ylim[1]), "posterior", radius=8)]
         if found.width > ylim[1]:
-            right.append(Label(lower_tail, ylim[1], f" ↑ {width} ", "posterior", "right"))
+            right.append(Label(lower_tail, ylim[1], f"↑ {width}", "posterior", "right"))
         panels = [
             shape.panel(left, xlabel=xlabel, weight=1.4),
             Panel(right, (0, spare), ylim, "probability left below", "width of the interval"),

@@ -11,7 +11,7 @@ import numpy as np
 from bayesgrid.distributions import Discrete, checks
 from bayesgrid.distributions.checks import Array
 from bayesgrid.explore import _problem
-from bayesgrid.explore._grid import POINTS, grid_of
+from bayesgrid.explore._problem import POINTS, grid_of
 from bayesgrid.explore._sliders import ladder, seed_slider
 from bayesgrid.explore.explorer import Explorer
 from bayesgrid.inference import Grid
@@ -86,16 +86,16 @@ def monte_carlo(
             edge, math.inf, opacity=0.5
         )
         marks += [*truth.line("ink", dash="dashed", width=2), rule(cut, 0.9 * ceiling, "muted")]
-        marks += [Label(cut, 0.9 * ceiling, f"{cut:g}", "muted")]
+        marks += [Label(cut, 0.9 * ceiling, f"{cut:.10g}", "muted")]
         flank = truth.x[truth.y >= 0.4 * truth.top][:1]
         marks += [Label(x, truth.height(x), "true posterior", side="left") for x in flank]
         title = f"{draws:,} draws from {grid.values.size:,} points"
         panels = [
             opening.panel(marks, xlabel=xlabel, ylim=(0, ceiling), title=title),
-            _errors(sizes, running - p_true, p_grid, p_true, f"Error in P({symbol} > {cut:g})"),
+            _errors(sizes, running - p_true, p_grid, p_true, f"Error in P({symbol} > {cut:.10g})"),
         ]
         caption = (
-            f"P({symbol} > {cut:g}) is {p_true:.3f}; the grid says {p_grid:.3f} and its draws "
+            f"P({symbol} > {cut:.10g}) is {p_true:.3f}; the grid says {p_grid:.3f} and its draws "
             f"{p_draws:.3f}. With {_problem.in_brief(seen)}, the 89% interval is "
             f"{numbers(width, scale=width)[0]} wide, however many draws you take."
         )

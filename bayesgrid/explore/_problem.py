@@ -12,6 +12,7 @@ import numpy as np
 from bayesgrid.distributions import (
     Beta,
     Continuous,
+    Density,
     Discrete,
     Distribution,
     Draws,
@@ -42,6 +43,7 @@ DATA = BinomialData(successes=14, trials=17)
 FLAT = Beta(1, 1)
 TRIANGLE = Triangle(0, 1, mode=2 / 3)
 
+POINTS = [3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 16, 21, 26, 31, 41, 51, 76, 101, 201, 501, 1001]
 _SIZES = [0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200]
 _BETA_WEIGHTS = [1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 40, 50, 60, 80, 100, 150, 200]
 _FACTORS = [0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10, 20, 50]
@@ -65,9 +67,18 @@ def problem(prior: Any, data: Any, usual_prior: Continuous = FLAT) -> tuple[Any,
 
 def updated(prior: Any, data: Data) -> Distribution:
     """Return the posterior, without the warning that a coarse grid as prior would give."""
-    if isinstance(prior, Grid):
-        return Grid(prior, data, prior.values)
-    return posterior(prior, data)
+    return grid_of(prior, data) if isinstance(prior, Grid) else posterior(prior, data)
+
+
+def grid_of(prior: Any, data: Data, bounds: Range = (0, 1), points: int = 2) -> Grid:
+    """Return the grid that `bg.grid` would, with no warning however poor it is."""
+    if isinstance(prior, Discrete):
+        values = prior.values
+    else:
+        steps = np.arange(points)
+        values = (bounds[0] * steps[::-1] + bounds[1] * steps) / (points - 1)
+    with np.errstate(all="ignore"):
+        return Grid(prior, data, values)
 
 
 def adjustable_prior(prior: Any, xlim: Range) -> tuple[dict[str, Any], Callable[..., Any]]:
@@ -125,8 +136,8 @@ def reshaped(prior: Any, *, power: float = 1, cut: float = math.inf) -> Any:
     result = Integrated(log_kernel, (low, min(high, cut)), prior.landmarks, prior.corners, name)
     try:
         _ = result.panels
-    except UndefinedError:
-        raise ValueError("With this setting the prior has an infinite area.") from None
+    except UndefinedError:  # Its area is infinite, which only a Density allows.
+        return Density(lambda x: np.exp(log_kernel(x)), low, min(high, cut))
     return result
 
 

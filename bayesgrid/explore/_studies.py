@@ -11,6 +11,7 @@ from bayesgrid.distributions.checks import Array
 from bayesgrid.explore._problem import updated
 from bayesgrid.explore._sampling import sampling_of
 from bayesgrid.inference import ModelData
+from bayesgrid.plot.ranges import is_proper
 
 _STUDIES = 50
 _MODEL_STUDIES = 12  # With ModelData, each study needs an integration of its own.
@@ -36,8 +37,15 @@ class LongRun(NamedTuple):
     average: float
 
 
+def check_proper(prior: Any) -> None:
+    """Refuse a prior from which no true value can be drawn."""
+    if not is_proper(prior):
+        raise ValueError("This prior has an infinite area, so no true value can be drawn from it.")
+
+
 def repeat_study(prior: Any, data: Any, theta: float | None, mass: float, seed: int) -> Studies:
     """Simulate studies like `data`, at `theta` or else at values drawn from the prior."""
+    check_proper(prior)
     sampling, rng = sampling_of(data), np.random.default_rng(seed)
     luck, place = rng.random((2, _STUDIES if sampling else _MODEL_STUDIES))
     true = prior.quantile(np.sort(place)) if theta is None else np.full(luck.size, theta)

@@ -67,7 +67,7 @@ def update(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explor
         alt = f"The prior, the scaled likelihood and the posterior of {xlabel}."
         caption = _caption(before, seen, after, xlim)
         if rule_out_above < math.inf:
-            caption += f" Above {rule_out_above:g} the prior is zero, so the posterior is too."
+            caption += f" Above {rule_out_above:.10g} the prior is zero, so the posterior is too."
         return Scene([panel], alt, caption), after
 
     controls = prior_controls | {"trials": _problem.trials_slider(data)}

@@ -6,7 +6,7 @@ import io
 from collections.abc import Sequence
 from functools import partial
 from html import escape
-from typing import Any, cast
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -66,7 +66,7 @@ def describe(ax: Axes, alt: str) -> None:
     if not isinstance(ax, Axes):
         raise TypeError(f"describe needs a matplotlib Axes, not {type(ax).__name__}.")
     _DESCRIPTIONS[ax] = alt
-    figure = cast(Figure, ax.figure.figure)
+    figure = ax.figure.figure
     # IPython calls these in place of its own display, for this figure and these axes alone.
     vars(figure)["_ipython_display_"] = partial(_show, figure)
     vars(ax)["_ipython_display_"] = _show_nothing

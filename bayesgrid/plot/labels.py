@@ -45,7 +45,8 @@ def place_labels(marks: Sequence[Mark], box: Box, size: float = TEXT) -> list[Pl
         half_h = size * LINE_HEIGHT * (text.count("\n") + 1) / 2
         x = min(max(box.across(label.x)[0], 0), box.width)
         y = min(max(box.down(label.y)[0], 0), box.height)
-        reach = np.where(_DX * _DY, 0.7, 1.0) * _GAP
+        ring = _radius_at(label, marks)
+        reach = np.where(_DX * _DY, 0.7, 1.0) * (_GAP + ring)
         xs = np.minimum(np.maximum(x + _DX * (half_w + reach), half_w + 2), box.width - half_w)
         ys = np.minimum(np.maximum(y + _DY * (half_h + reach), half_h), box.height - half_h - 2)
 
@@ -68,12 +69,18 @@ def place_labels(marks: Sequence[Mark], box: Box, size: float = TEXT) -> list[Pl
         edge_x = min(max(x, at_x - half_w), at_x + half_w)
         edge_y = min(max(y, at_y - half_h), at_y + half_h)
         leader = None
-        if label.leader and np.hypot(edge_x - x, edge_y - y) > 12:
+        if label.leader and np.hypot(edge_x - x, edge_y - y) > 12 + ring:
             leader = (x, y, edge_x, edge_y)
             ink_x = np.append(ink_x, np.linspace(x, edge_x, 12))
             ink_y = np.append(ink_y, np.linspace(y, edge_y, 12))
         placed.append(Placed(text, at_x, at_y, leader))
     return placed
+
+
+def _radius_at(label: Label, marks: Sequence[Mark]) -> float:
+    """Return the radius of the marker that the label names, if it names one."""
+    dots = (mark for mark in marks if isinstance(mark, Markers) and np.isscalar(mark.x))
+    return max((dot.radius for dot in dots if (dot.x, dot.y) == (label.x, label.y)), default=0)
 
 
 def _inked_points(marks: Sequence[Mark], box: Box) -> NDArray[np.float64]:

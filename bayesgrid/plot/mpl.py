@@ -31,7 +31,8 @@ def to_figure(scene: Scene, *, caption: bool = False) -> Figure:
     lines = textwrap.wrap(scene.caption, 88) if caption else []
     height = scene.height + (20 * len(lines) + 10 if lines else 0)
     size = (style.WIDTH / PIXELS_PER_INCH, height / PIXELS_PER_INCH)
-    figure = Figure(size, dpi=PIXELS_PER_INCH, facecolor="white", layout="none")
+    figure = Figure(size, dpi=PIXELS_PER_INCH, facecolor="white")
+    figure.set_layout_engine("none")
     for panel, box in zip(scene.panels, boxes(scene), strict=True):
         left, bottom = box.left / style.WIDTH, 1 - (box.top + box.height) / height
         ax = figure.add_axes((left, bottom, box.width / style.WIDTH, box.height / height))
@@ -96,8 +97,12 @@ def _font(size: float = style.TEXT) -> dict[str, Any]:
 def _draw_mark(mark: Mark, ax: Axes, zorder: float) -> None:
     if isinstance(mark, Label):
         return
-    low, high = ax.get_ylim()
-    x = np.atleast_1d(np.asarray(mark.x, float))
+    (start, stop), (low, high) = ax.get_xlim(), ax.get_ylim()
+    # A line to infinity is drawn as one that leaves the axes.
+    far = 1e3 * (stop - start)
+    x = np.nan_to_num(
+        np.atleast_1d(mark.x).astype(float), nan=np.nan, posinf=stop + far, neginf=start - far
+    )
     y = np.minimum(np.atleast_1d(mark.y), high + 20 * (high - low))
     color = style.color_of(mark.color)
     if isinstance(mark, Curve):
@@ -114,8 +119,8 @@ def _draw_mark(mark: Mark, ax: Axes, zorder: float) -> None:
         bars.set_alpha(mark.opacity)
         ax.add_collection(bars, autolim=False)
     elif isinstance(mark, Markers):
-        (left, right), rim = ax.get_xlim(), 3 * mark.hollow
-        shown = (x >= left) & (x <= right) & (y >= low) & (y <= high)
+        rim = 3 * mark.hollow
+        shown = (x >= start) & (x <= stop) & (y >= low) & (y <= high)
         face = "white" if mark.hollow else color
         sizes = {"ms": (2 * mark.radius - rim) * _POINT, "mew": rim * _POINT}
         (dots,) = ax.plot(x[shown], y[shown], "o", mec=color, mfc=face, clip_on=False, zorder=3)
@@ -124,7 +129,7 @@ def _draw_mark(mark: Mark, ax: Axes, zorder: float) -> None:
 
 def _box_of(ax: Axes) -> Box:
     """Return the present size and range of `ax`, in the scene's pixels."""
-    width, height = ax.bbox.size * PIXELS_PER_INCH / ax.figure.dpi
+    width, height = np.array(ax.bbox.size) * PIXELS_PER_INCH / ax.figure.dpi
     return Box(0, 0, round(width), round(height), ax.get_xlim(), ax.get_ylim())
 
 

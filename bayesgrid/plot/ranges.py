@@ -38,8 +38,8 @@ def view(*distributions: Distribution, include: Iterable[float] = ()) -> Range:
     ends = [end for d in distributions for end in bulk(d)]
     ends += [x for x in include if math.isfinite(x)]
     low, high = min(ends), max(ends)
-    if low == high:
-        half = 1.0 if low.is_integer() else abs(low) / 2
+    if _is_point(low, high):
+        half = 1.0 if float(low).is_integer() else abs(low) / 2
         return (max(low - half, 0.0) if low >= 0 else low - half), high + half
     limits = [end for d in distributions for end in _limits(d)]
     least, most = min(low, *limits), max(high, *limits)
@@ -57,8 +57,12 @@ def close_view(d: Distribution, include: Iterable[float] = ()) -> Range:
     """Return x limits that are zoomed in on `d`, to show small differences."""
     ends = [*bulk(d), *(x for x in include if math.isfinite(x))]
     low, high = view(d, include=ends)
-    margin = (max(ends) - min(ends)) / 20 or math.inf
+    margin = math.inf if _is_point(min(ends), max(ends)) else (max(ends) - min(ends)) / 20
     return max(low, min(ends) - margin), min(high, max(ends) + margin)
+
+
+def _is_point(low: float, high: float) -> bool:
+    return math.isclose(low, high, rel_tol=1e-14)
 
 
 def _limits(d: Distribution) -> Range:

@@ -54,14 +54,15 @@ def interval_marks(
     marks += shape.body()
     edges = np.ravel(pieces if len(pieces) <= MOST_PIECES_NAMED else [interval.low, interval.high])
     edges = np.unique(edges[np.isfinite(edges)])
-    heights = [shape.height(x) for x in edges]
+    heights = [max(shape.height(x), 0.07 * shape.top) for x in edges]  # seen even in a thin tail
     if not isinstance(shape, Spikes):
         marks.append(segments(edges, 0, edges, heights, color=color, width=2))
-    if len(pieces) == 1:
-        marks.append(area_label(shape, *pieces[0], format_percent(interval.mass)))
+        # Bars go without, since together they hold more than was asked for.
+        if len(pieces) == 1:
+            marks.append(area_label(shape, *pieces[0], format_percent(interval.mass)))
     for index, text in enumerate(numbers(*edges) if ends else []):
         side: Side = "right" if index % 2 else "left"
-        if shape.xlim[0] <= edges[index] <= shape.xlim[1]:
+        if shape.xlim[0] < edges[index] < shape.xlim[1]:
             marks.append(Label(edges[index], heights[index], text, color, side))
     return marks
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -58,8 +58,10 @@ class Shape:
 
     def panel(self, marks: list[Mark], **settings: Any) -> Panel:
         """Return a panel whose axes suit this shape, unless `settings` say otherwise."""
-        suited = {"xlim": self.xlim, "ylim": (0.0, self.top * HEADROOM), "ylabel": self.ylabel}
-        return Panel(marks, **(suited | {"whole_x": self.whole} | settings))
+        ylim = (0.0, self.top * HEADROOM)
+        return replace(
+            Panel(marks, self.xlim, ylim, ylabel=self.ylabel, whole_x=self.whole), **settings
+        )
 
     @property
     def whole(self) -> bool:
@@ -79,7 +81,7 @@ class Histogram(Shape):
 
     def line(self, color: str = "posterior", **style: Any) -> list[Mark]:
         x = np.column_stack([self.x - self.widths / 2, self.x + self.widths / 2]).ravel()
-        return [Curve(x, np.repeat(self.y, 2), color, **(style | {"width": 2}))]
+        return [Curve(x, np.repeat(self.y, 2), color, width=2)]
 
     def shade(
         self, low: float, high: float, color: str = "posterior", opacity: float = 0.35
@@ -112,7 +114,7 @@ class Spikes(Shape):
 
     def line(self, color: str = "posterior", **style: Any) -> list[Mark]:
         dots = Markers(self.x, self.y, color, radius=5 if self.x.size <= 40 else 2.5)
-        return [Curve(self.x, self.y, color, **(style | {"width": 1.2})), dots]
+        return [replace(Curve(self.x, self.y, color, **style), width=1.2), dots]
 
     def shade(
         self, low: float, high: float, color: str = "posterior", opacity: float = 0.35

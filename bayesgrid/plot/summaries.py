@@ -14,7 +14,7 @@ from bayesgrid.distributions.display import format_percent
 from bayesgrid.plot import regions
 from bayesgrid.plot.display import draw
 from bayesgrid.plot.ranges import Range, bulk, checked_range, close_view, view
-from bayesgrid.plot.scene import Label, Mark, Scene, Side, segments
+from bayesgrid.plot.scene import Label, Mark, Panel, Scene, Side, segments
 from bayesgrid.plot.shapes import Shape, shape_of
 
 ESTIMATE_STYLES = {
@@ -246,7 +246,8 @@ def _intervals_scene(
     alone, percent = len(named) == 1, format_percent(mass)
     ends = [end for found in named.values() for end in (found.low, found.high)]
     shape = fitted_shape(d, xlim, ends)
-    panels, sentences = [], []
+    panels: list[Panel] = []
+    sentences = []
     for name, found in named.items():
         heading = f"{percent} {name}" if alone else name.format(percent)
         sentences.append(f"{heading}{':' if alone else ','} {regions.in_words(found)}")

@@ -33,7 +33,7 @@ def _tick_text(value: float, step: float, largest: float) -> str:
     if abs(value) < step * 1e-6:
         return "0"
     last_digit = math.floor(math.log10(step) + 1e-3)
-    if 1e-3 <= largest < 1e6:
+    if 1e-3 <= largest < 1e6 or 1e3 * step < largest < 1e15:
         text = f"{value:,.{max(-last_digit, 0)}f}"
     else:
         power = math.floor(math.log10(abs(value)) + 1e-12)
