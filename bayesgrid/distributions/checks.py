@@ -105,7 +105,7 @@ def column(values: Any, name: str) -> NDArray[Any]:
     if isinstance(values, Mapping | Set):
         raise TypeError(f"Give {name} as a list or an array, not a {type(values).__name__}.")
     if isinstance(values, np.ma.MaskedArray):
-        values = values.astype(float).filled(np.nan)
+        values = np.ma.filled(values.astype(float), np.nan)
     if isinstance(values, Iterator):
         values = list(values)
     array = np.asarray(values)

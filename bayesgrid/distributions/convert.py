@@ -28,7 +28,7 @@ def as_distribution(source: Any) -> Distribution:
     """
     if isinstance(source, Distribution):
         return source
-    if isinstance(source, type) or getattr(source, "numargs", 0):
+    if isinstance(source, type) or getattr(source, "numargs", False):
         raise TypeError("Give the distribution its parameters, as in bg.Beta(2, 2).")
     if not (hasattr(source, "support") and hasattr(source, "cdf")):
         raise TypeError(

@@ -13,6 +13,7 @@ from .continuous import log_within
 from .display import format_argument
 from .integrated import Integrated
 from .search import local_peaks
+from .snapshot import snapshot
 from .survey import NoMassError
 
 
@@ -46,7 +47,7 @@ class Density(Integrated):
         support = checks.ordered(low, high, infinite=True)
         probes = _probes(*support)
         with np.errstate(all="ignore"):
-            self._function, heights = _vectorised(function, probes)
+            self._function, heights = _vectorised(snapshot(function), probes)
             _check(probes, heights)
             hints = np.concatenate([probes[::50], _features(probes, heights)])
 
@@ -56,7 +57,6 @@ class Density(Integrated):
         name = getattr(function, "__name__", "<lambda>").replace("<lambda>", "function")
         ends = "low={}, high={}".format(*map(format_argument, support))
         super().__init__(log_kernel, support, hints, probes[:0], f"Density({name}, {ends})")
-        # Integrate now: the function may read a variable that is about to change.
         try:
             self.is_proper = math.isfinite(self.panels.log_total)
         except UndefinedError:
@@ -108,7 +108,7 @@ def _vectorised(
     try:
         heights = at_once(probes)
         # A function such as np.max([x, 0]) can take an array and mean something else by it.
-        spots = [0, probes.size // 3, heights.argmax()]
+        spots = [0, probes.size // 3, int(heights.argmax())]
         if np.allclose(heights[spots], one_by_one(probes[spots]), 1e-6, 0, equal_nan=True):
             return at_once, heights
     except (TypeError, ValueError):  # It has an `if`, or uses the math module.

@@ -46,7 +46,7 @@ class Discrete(Distribution):
         shares = checks.weights_column([weight for _, weight in pairs])
         given = checks.numeric_column([value for value, _ in pairs], "values")
         values, slots = np.unique(given, return_inverse=True)
-        shares = np.bincount(slots, shares)
+        shares = np.bincount(slots, shares).astype(float)
         with np.errstate(divide="ignore"):
             self._fill(values, np.log(shares), shares)
 
@@ -142,7 +142,7 @@ class Discrete(Distribution):
     def _highest(self, mass: float) -> Pieces:
         heights = np.round(self.mass / self.mass.max(), 11)
         order = np.argsort(-heights, kind="stable")
-        count = np.cumsum(self.mass[order]).searchsorted(mass * (1 - 1e-13)) + 1
+        count = int(self.mass[order].cumsum().searchsorted(mass * (1 - 1e-13))) + 1
         level = heights[order[min(count, order.size) - 1]]
         chosen = heights > level
         # Of the values tied at the waterline, take those nearest the top.

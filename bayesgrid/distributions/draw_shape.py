@@ -7,6 +7,7 @@ import numpy as np
 
 from .checks import Array
 from .interval import Pieces
+from .search import Function
 
 _FEWEST_TO_SPLIT = 50
 
@@ -24,59 +25,60 @@ def highest_pieces(draws: Array, mass: float) -> Pieces:
     """Return R's HDInterval window, or several where that is clearly shorter."""
     count = min(math.floor(draws.size * mass) + 1, draws.size)
     whole = (narrowest(draws, count),)
-    if draws.size < _FEWEST_TO_SPLIT or not math.isfinite(draws[-1] - draws[0]):
+    if draws.size < _FEWEST_TO_SPLIT or not 0 < draws[-1] - draws[0] < math.inf:
         return whole
-    ranks, values = _untied(draws)
-    block = max(8, math.isqrt(draws.size))
-    edges = np.arange(ranks[0], ranks[-1], block)
-    log_widths = np.log(np.diff(np.interp(edges, ranks, values)))
-    # The log of a block's width has a standard error of 1 / sqrt(block).
-    valleys = _valleys(log_widths, max(5 * math.sqrt(2 / block), math.log(1.5)))
-    if not valleys:
-        return whole
-
-    stride = math.ceil(draws.size / 100_000)
-    smooth = np.interp(np.arange(0, draws.size, stride), ranks, values)
-    cuts = []
-    for valley in valleys:
-        start = int(edges[valley])
-        cuts.append(start + int(np.diff(draws[start : start + block + 2]).argmax()) + 1)
+    at_rank = _untied(draws)
+    cuts = _cuts(draws, at_rank)
+    stride = math.ceil(draws.size / 20_000)
     while cuts:
-        segments = np.split(smooth, [math.ceil(cut / stride) for cut in cuts])
+        thinned = at_rank(np.arange(0.0, draws.size, stride))
+        segments = np.split(thinned, [math.ceil(cut / stride) for cut in cuts])
         shares, spacing = _share_out(segments, count / stride)
+        spacing /= stride
         parts = np.split(draws, cuts)
         counts = _round_to_total(shares * stride, [part.size for part in parts], count)
-        pieces = [
-            narrowest(part, n) if n > 1 else None for part, n in zip(parts, counts, strict=True)
-        ]
+        pieces = {i: narrowest(parts[i], n) for i, n in enumerate(counts) if n}
         # A valley that stands above the waterline leaves only a chance gap between draws.
-        unclear = [
-            cut
-            for cut, (before, after) in zip(cuts, pairwise(pieces), strict=True)
-            if before and after and _no_gap(draws, before[1], after[0], spacing / stride)
-        ]
-        if not unclear:
-            found = tuple(piece for piece in pieces if piece)
-            saved = whole[0][1] - whole[0][0] - sum(high - low for low, high in found)
-            chance = 3 * math.sqrt(draws.size - count + 1) * spacing / stride
-            return found if len(found) > 1 and saved > chance else whole
-        cuts.remove(unclear[0])
+        for (index, before), (_, after) in pairwise(pieces.items()):
+            shores = [draws.searchsorted(before[1], "right") - 1, draws.searchsorted(after[0])]
+            if np.ptp(at_rank(np.array(shores))) < 10 * spacing:
+                del cuts[index]
+                break
+        else:
+            saved = whole[0][1] - whole[0][0] - sum(high - low for low, high in pieces.values())
+            chance = 3 * math.sqrt(draws.size - count + 1) * spacing
+            return tuple(pieces.values()) if len(pieces) > 1 and saved > chance else whole
     return whole
 
 
-def _no_gap(draws: Array, low: float, high: float, spacing: float) -> bool:
-    """Whether the space from `low` to `high` is a few spacings, or one step between ties."""
-    first, last = draws.searchsorted(low, "left"), draws.searchsorted(high, "right")
-    steps = np.diff(draws[max(first - 1, 0) : last + 1])
-    steps = steps[steps > 0]
-    return high - low < max(10 * spacing, 1.5 * max(steps[0], steps[-1]) * (steps.size == 3))
+def _untied(draws: Array) -> Function:
+    """Return the draw at any rank, with ties spread over the space between neighbouring values.
 
-
-def _untied(draws: Array) -> tuple[Array, Array]:
-    """Give each distinct value its middle rank, so that interpolation spreads the ties out."""
+    A space about twice as wide as those beside it stays empty.
+    """
     rounding = 1e-14 * max(abs(draws[draws.size // 4]), abs(draws[-1 - draws.size // 4]))
-    starts = np.concatenate([[0], np.flatnonzero(draws[1:] - draws[:-1] > rounding) + 1])
-    return (starts + np.append(starts[1:], draws.size) - 1) / 2, draws[starts]
+    rises = draws[1:] - draws[:-1] > rounding
+    if np.count_nonzero(rises) in (0, rises.size):
+        return lambda ranks: draws[ranks.astype(np.intp)]
+    starts = np.append(0, np.flatnonzero(rises) + 1)
+    counts, values = np.diff(starts, append=draws.size), draws[starts]
+    spaces = values[1:] - values[:-1]
+    beside = np.maximum(np.append(spaces[1:], 0), np.append(0, spaces[:-1]))
+    halves = np.where((spaces > 1.9 * beside) & (beside > 0), beside, spaces) / 2
+    reach = np.column_stack([-np.append(halves[0], halves), np.append(halves, halves[-1])])
+    spread = values[:, None] + reach * (1 - 1 / counts[:, None])
+    ends = np.column_stack([starts, starts + counts - 1.0])
+    return lambda ranks: np.interp(ranks, ends.ravel(), spread.ravel())
+
+
+def _cuts(draws: Array, at_rank: Function) -> list[int]:
+    """The ranks at which the draws thin out, by more than chance, between two peaks."""
+    block = max(8, math.isqrt(draws.size))
+    log_widths = np.log(np.diff(at_rank(np.arange(0.0, draws.size, block))))
+    # The log of a block's width has a standard error of 1 / sqrt(block).
+    valleys = _valleys(log_widths, max(5 * math.sqrt(2 / block), math.log(1.5)))
+    widest = [np.diff(draws[k * block : (k + 1) * block + 1]).argmax() for k in valleys]
+    return [int(k * block + offset) + 1 for k, offset in zip(valleys, widest, strict=True)]
 
 
 def _valleys(log_widths: Array, depth: float, offset: int = 0) -> list[int]:

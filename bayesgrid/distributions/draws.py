@@ -87,6 +87,14 @@ class Draws(Distribution, NDArrayOperatorsMixin):
     def support(self) -> tuple[float, float]:  # type: ignore[override]
         return float(self.sorted[0]), float(self.sorted[-1])
 
+    def min(self) -> float:
+        """Return the smallest draw."""
+        return self.support[0]
+
+    def max(self) -> float:
+        """Return the largest draw."""
+        return self.support[1]
+
     def __len__(self) -> int:
         return self.size
 

@@ -10,7 +10,8 @@ from . import checks
 from .checks import Array
 from .continuous import Continuous
 from .display import format_argument
-from .special import log_beta_density, log_poisson
+from .search import solve
+from .special import LARGE_COUNT, gamma_cdf, log_beta_density, log_poisson
 
 
 class Family(Continuous):
@@ -128,13 +129,22 @@ class Gamma(Family):
         return log_poisson(self.shape - 1, self.rate * x) + math.log(self.rate)
 
     def _cdf(self, x: Array) -> Array:
-        return special.gammainc(self.shape, self.rate * np.maximum(x, 0))
+        return gamma_cdf(self.shape, self.rate * np.maximum(x, 0))
 
     def _sf(self, x: Array) -> Array:
-        return special.gammaincc(self.shape, self.rate * np.maximum(x, 0))
+        upper = special.gammaincc(self.shape, self.rate * np.maximum(x, 0))
+        return np.where(upper < 0.5, upper, 1 - self._cdf(x))
 
     def _quantile(self, p: Array) -> Array:
-        return special.gammaincinv(self.shape, p) / self.rate
+        x = special.gammaincinv(self.shape, p) / self.rate
+        if self.shape >= LARGE_COUNT:  # Mend the lower tail, as `gamma_cdf` does.
+            far = (p > 0) & (p < 1e-4)
+
+            def miss(points: Array) -> tuple[Array, Array]:
+                return self._cdf(points) / p[far] - 1, np.exp(self._logpdf(points)) / p[far]
+
+            x[far] = solve(miss, x[far] - 2 * self.std(), x[far] + 2 * self.std())
+        return x
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
         return rng.standard_gamma(self.shape, size) / self.rate

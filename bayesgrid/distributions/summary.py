@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from .checks import UndefinedError
@@ -67,7 +66,7 @@ class Summary(Table):
             name = f"{percent} HPDI" + (f" piece {index}" if len(self.hpdi.pieces) > 1 else "")
             values |= {f"{name} low": low, f"{name} high": high}
         errors = {ends.get(k, k): v for k, v in distribution.standard_errors(mass).items()}
-        self.values, self.errors = MappingProxyType(values), MappingProxyType(errors)
+        self.values, self.errors = values, errors
 
         scales = (min(high - low for low, high in self.hpdi.pieces), self.std, abs(self.median), 1)
         self.resolution = next(scale for scale in scales if 0 < scale < math.inf) / 1000

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from html import escape
-from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
 from .checks import Immutable
@@ -36,7 +35,7 @@ class Table(Immutable):
     ) -> None:
         self.title = title
         self.notes = tuple(notes)
-        self._columns = MappingProxyType(dict(columns))
+        self._columns = dict(columns)
         self._rows = tuple(dict.fromkeys(row for cells in columns.values() for row in cells))
 
     def to_frame(self) -> "pd.DataFrame":

@@ -69,7 +69,7 @@ class _Cells:
     def level(self, heights: Array, mass: float) -> float:
         """The height reached when cells are taken from the top until they hold `mass`."""
         order = np.argsort(-heights)
-        last = np.searchsorted(np.cumsum(self.masses[order]), mass)
+        last = int(self.masses[order].cumsum().searchsorted(mass))
         return heights[order[min(last, order.size - 1)]]
 
     def coarse(self) -> np.ndarray:

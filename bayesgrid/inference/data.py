@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import gammaln
 
 from ..distributions import Beta, Continuous, Gamma, Normal, Uniform, checks
 from ..distributions.base import elementwise
@@ -15,6 +16,7 @@ from ..distributions.checks import Array, Immutable
 from ..distributions.continuous import log_within
 from ..distributions.convert import is_discrete
 from ..distributions.display import format_argument
+from ..distributions.snapshot import snapshot
 from ..distributions.special import log_beta_density, log_poisson
 from .outcomes import count_outcomes, read_numbers
 
@@ -191,8 +193,6 @@ class PoissonData(_Observations):
 
     @cached_property
     def log_offset(self) -> float:
-        from scipy.special import gammaln
-
         ways = math.lgamma(self.total + 1) - float(gammaln(self.values + 1).sum())
         return ways - self.total * math.log(self.size or 1)
 
@@ -276,7 +276,7 @@ class ModelData(_Observations):
         super().__init__(values)
         if not callable(model):
             raise TypeError("model must be a function, as in lambda theta: stats.expon(0, theta).")
-        self.model = model
+        self.model = snapshot(model)
         self._distinct, counts = np.unique(self.values, return_counts=True)
         self._counts = counts.astype(float)
 
@@ -320,4 +320,6 @@ class ModelData(_Observations):
             values = np.quantile(self.values, np.linspace(0, 1, 200))
         between = np.linspace(values[0], values[-1], 33)
         points = np.concatenate([values, (values[1:] + values[:-1]) / 2, between])
-        return np.concatenate([points, 1 / between[between != 0], np.linspace(-1, 1, 21)])
+        return np.concatenate(
+            [points, 1 / between[np.abs(between) > 1e-300], np.linspace(-1, 1, 21)]
+        )

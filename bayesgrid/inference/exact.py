@@ -1,6 +1,7 @@
 """Bayes' rule for a prior with a density: in closed form, or by integration."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,7 @@ def update(prior: Continuous, data: Data) -> Continuous:
     if isinstance(prior, Mixture):
         return _update_parts(prior, data)
     result = Integrated(
-        lambda theta: log_product(prior, data, theta),
+        partial(log_product, prior, data),
         support,
         np.concatenate([prior.landmarks, data.landmarks]),
         prior.corners,

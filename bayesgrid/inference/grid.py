@@ -14,13 +14,13 @@ from ..distributions.display import format_argument
 from ..distributions.survey import NoMassError
 from .data import Data
 from .exact import checked, impossible, overlap, update
-from .grid_fit import BLURRED, SHARP, Fit, GridWarning, plainly_fits, stretch
+from .grid_fit import SHARP, Fit, GridWarning, drift, plainly_fits, stretch
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOST_POINTS = 10_000_001
-_DEFAULT_POINTS = (1001, 10_001, 100_001, 1_000_001)
+USUAL_POINTS, MOST_DEFAULT = 1001, 1_000_001
 
 
 class Grid(Discrete):
@@ -74,6 +74,11 @@ class Grid(Discrete):
         return read_only(self.mass / self.step)
 
     @cached_property
+    def _plainly_fits(self) -> bool:
+        prior = self.prior
+        return isinstance(prior, Continuous) and plainly_fits(self, self._logs, prior, self.data)
+
+    @cached_property
     def _truth(self) -> Continuous | None:
         """The posterior that this grid approximates, unless the prior was truly discrete."""
         prior = self.prior._truth if isinstance(self.prior, Grid) else self.prior
@@ -117,8 +122,8 @@ def grid(
     data : BinomialData, PoissonData, NormalData or ModelData
         The observations.
     points : int, optional
-        How many, up to 10,000,001. The default is 1,001, or more if that would blur a spike
-        or a heavy-tailed posterior.
+        How many, up to 10,000,001. The default is 1,001, or more if that would blur a spike,
+        a jump or a heavy-tailed posterior.
     bounds : (float, float), optional
         The first and last points. The default is the parameter's whole range if it is finite
         and 1,001 points resolve the posterior there, or else the stretch that holds it.
@@ -145,11 +150,12 @@ def grid(
     with np.errstate(all="ignore"):
         if isinstance(prior, Discrete):
             result = _on_own_points(prior, data, points, bounds)
+        elif bounds:
+            overlap(prior, data)
+            result = _laid(prior, data, bounds, points or USUAL_POINTS)
         else:
-            result = _on_even_points(prior, data, points, bounds)
-            if plainly_fits(result, result._logs, prior, data, BLURRED):
-                return result
-        truth = result._truth
+            result = _chosen(prior, data, points)
+        truth = None if result._plainly_fits else result._truth
         complaint = Fit.measure(result, truth).complaint(result, truth) if truth else ""
     if complaint:
         warnings.warn(complaint, GridWarning, stacklevel=2)
@@ -169,41 +175,61 @@ def _on_own_points(
         raise impossible(prior, data) from None
 
 
-def _on_even_points(
-    prior: Continuous, data: Data, points: int | None, bounds: tuple[float, float] | None
-) -> Grid:
-    def laid(ends: tuple[float, float], count: int) -> Grid:
-        # Unlike linspace, this gives 0.7 and not 0.7000000000000001.
-        steps = np.arange(count, dtype=float)
-        values = (ends[0] * steps[::-1] + ends[1] * steps) / (count - 1)
-        values[0], values[-1] = ends
-        if (ends[1] - ends[0]) / count < 2 * math.ulp(max(-ends[0], ends[1])):
-            raise ValueError(f"There are not {count:,} floating-point numbers within the bounds.")
-        return Grid(prior, data, values)
+def _laid(prior: Continuous, data: Data, ends: tuple[float, float], count: int) -> Grid:
+    if (ends[1] - ends[0]) / count < 2 * math.ulp(max(-ends[0], ends[1])):
+        raise ValueError(f"There are not {count:,} floating-point numbers within the bounds.")
+    # Unlike linspace, this gives 0.7 and not 0.7000000000000001.
+    steps = np.arange(count, dtype=float)
+    values = (ends[0] * steps[::-1] + ends[1] * steps) / (count - 1)
+    values[0], values[-1] = ends
+    return Grid(prior, data, values)
 
+
+def _chosen(prior: Continuous, data: Data, points: int | None) -> Grid:
+    """The parameter's whole range if the usual grid resolves the posterior there, or less."""
     allowed = overlap(prior, data)
-    if bounds:
-        return laid(bounds, points or _DEFAULT_POINTS[0])
     whole = data.bounds if math.isfinite(data.bounds[1]) else allowed
-    trial = None
+    usual = None
     if math.isfinite(whole[1] - whole[0]):
         with contextlib.suppress(NoMassError):
-            trial = laid(whole, _DEFAULT_POINTS[0])
-    if trial and (
-        plainly_fits(trial, trial._logs, prior, data, SHARP)
-        or Fit.measure(trial, update(prior, data)).is_sharp
-    ):
-        return trial if points in (None, trial.values.size) else laid(whole, points)
-    truth = update(prior, data)
-    ends = stretch(truth)
-    if points:
-        return laid(ends, points)
-    for count in _DEFAULT_POINTS[:-1]:
-        with contextlib.suppress(NoMassError):
-            trial = laid(ends, count)
-            if Fit.measure(trial, truth).is_sharp:
-                return trial
-    return laid(ends, _DEFAULT_POINTS[-1])
+            usual = _laid(prior, data, whole, USUAL_POINTS)
+    if not (usual and usual._plainly_fits and usual.mass.max() <= SHARP):
+        truth = update(prior, data)
+        if not (usual and Fit.measure(usual, truth).is_sharp):
+            ends = stretch(truth)
+            if points:
+                return _laid(prior, data, ends, points)
+            return _fine_enough(prior, data, ends, truth)
+        if not points and drift(usual, truth) > 1:
+            return _fine_enough(prior, data, whole, truth)
+    return _laid(prior, data, whole, points) if points and points != USUAL_POINTS else usual
+
+
+def _fine_enough(
+    prior: Continuous, data: Data, ends: tuple[float, float], truth: Continuous
+) -> Grid:
+    """The first grid that is right to its own step or, failing that, the nearest to it.
+
+    The error from a jump shrinks no faster than the step, but depends on where the jump falls
+    between two points. So a few more points can mend what ten times as many cannot.
+    """
+    sharp: list[tuple[float, Grid]] = []
+    for base, tries in ((USUAL_POINTS, 100), (10_001, 40), (100_001, 8), (MOST_DEFAULT, 1)):
+        for extra in range(tries):
+            try:
+                trial = _laid(prior, data, ends, base + extra * (extra + 1) // 2)
+            except NoMassError:
+                break
+            fit = Fit.measure(trial, truth)
+            if fit.heaviest > 1.5 * SHARP:
+                break
+            if fit.is_sharp:
+                sharp.append((drift(trial, truth), trial))
+                if sharp[-1][0] <= 1:
+                    return trial
+        if sharp:
+            return min(sharp, key=lambda entry: entry[0])[1]
+    return _laid(prior, data, ends, MOST_DEFAULT)
 
 
 def _log_prior(prior: Continuous | Discrete, values: Array, step: float) -> Array:

@@ -1,11 +1,12 @@
 """Judge how well a grid shows the true posterior, and where a default grid should lie."""
 
+import contextlib
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from ..distributions import Continuous, Discrete
+from ..distributions import Continuous, Discrete, UndefinedError
 from ..distributions.checks import Array
 from ..distributions.display import format_argument
 from .data import Data
@@ -30,15 +31,19 @@ class GridWarning(UserWarning):
     """
 
 
-def plainly_fits(
-    grid: Discrete, logs: Array, prior: Continuous, data: Data, heaviest: float
-) -> bool:
+def plainly_fits(grid: Discrete, logs: Array, prior: Continuous, data: Data) -> bool:
     """A quick sufficient test, which spares most grids the cost of the true posterior.
 
-    No point may hold more than `heaviest`, and prior × likelihood, tried at the landmarks of
+    No point may hold more than `BLURRED`, and prior × likelihood, tried at the landmarks of
     both, must show nothing between the points or beyond the ends.
     """
-    if grid.mass.max() > heaviest or not getattr(prior, "is_proper", True):
+    if grid.mass.max() > BLURRED or not getattr(prior, "is_proper", True):
+        return False
+    # A jump, or an end that holds mass, moves the mean in proportion to its distance from it.
+    mass, levers = grid.mass, np.abs(grid.values - grid.mean())
+    bends = np.abs(mass[:-2] - 2 * mass[1:-1] + mass[2:])
+    shift = bends @ levers[1:-1] + (mass[0] * levers[0] + mass[-1] * levers[-1]) / 2
+    if shift > 0.75 * (grid.values[1] - grid.values[0]):
         return False
     values, (low, high) = grid.values, overlap(prior, data)
     x = np.sort(np.concatenate([prior.landmarks, data.landmarks, grid.support]))
@@ -57,7 +62,7 @@ def plainly_fits(
 
 
 class Fit(NamedTuple):
-    """How a grid differs from the true posterior, each as a share of the mass."""
+    """How a grid differs from the true posterior, as shares of the mass."""
 
     cut_off: float
     heaviest: float
@@ -82,7 +87,7 @@ class Fit(NamedTuple):
 
     @property
     def is_sharp(self) -> bool:
-        """Whether the grid is good enough to be chosen by default."""
+        """Whether the grid shows the posterior's shape, and its quantiles to a step."""
         return self.heaviest <= SHARP and self.misplaced <= 1e-4
 
     def complaint(self, grid: Discrete, truth: Continuous) -> str:
@@ -107,6 +112,15 @@ class Fit(NamedTuple):
                 f"misplaces {self.misplaced:.1%} of the mass. Use more points or narrower bounds."
             )
         return " ".join(sentences)
+
+
+def drift(grid: Discrete, truth: Continuous) -> float:
+    """The larger error of the grid's mean and standard deviation, in steps."""
+    errors = [0.0]
+    with contextlib.suppress(UndefinedError):
+        errors.append(abs(grid.mean() - truth.mean()))
+        errors.append(abs(grid.std() - truth.std()))
+    return max(errors) / (grid.values[1] - grid.values[0])
 
 
 def stretch(truth: Continuous) -> tuple[float, float]:

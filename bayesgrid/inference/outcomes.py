@@ -41,15 +41,16 @@ def count_outcomes(outcomes: Any, success: Any) -> tuple[int, int]:
         if not set(counts) <= {"0", "1"}:
             raise ValueError(f"Say which label is the success, with success=. Found: {found}.")
         wanted = "1"
-    # With one other label, every trial failed, unless that label is the success misspelt.
     others = set(counts) - {wanted}
-    if len(others) > 1 or any(
-        other.startswith(wanted) or wanted.startswith(other)
-        for other in others
-        if wanted not in counts
-    ):
+    if len(others) > 1 or (wanted not in counts and any(_clash(wanted, x) for x in others)):
         raise ValueError(f"success={success!r} is not among the outcomes: {found}.")
     return counts[wanted], counts.total()
+
+
+def _clash(wanted: str, only: str) -> bool:
+    """Whether the only label seen could be the success, written another way."""
+    kinds_differ = (wanted in ("0", "1")) != (only in ("0", "1"))
+    return kinds_differ or only.startswith(wanted) or wanted.startswith(only)
 
 
 def _label(item: Any) -> str:
@@ -59,18 +60,23 @@ def _label(item: Any) -> str:
 
 
 def _split(text: str, wanted: str | None) -> list[str]:
-    # A success of several words, such as "no fire", makes spaces part of a label.
-    separators = r"[,;|/\t\r\n]+" if wanted and " " in wanted else r"[,;|/\s]+"
-    words = [word.strip("\"'[]()\ufeff ") for word in re.split(separators, text)]
-    labels = {_label(word) for word in words} - {""}
-    if len(wanted or "1") > 1 or labels <= {"0", "1"}:
-        return words
-    # One-letter labels may run together, as in "NNBN" or "NNBN NBBN"; a word among single
-    # letters is more likely a slip, and is left whole to be named.
-    if len(labels) <= 2 and wanted in labels and len(set("".join(labels))) > 2:
-        return words
-    letters = list("".join(words))
-    return letters if len(set("".join(words).casefold())) <= 2 or wanted not in labels else words
+    def cut(separators: str) -> list[str]:
+        words = (word.strip("\"'[]()\ufeff ") for word in re.split(separators, text))
+        return [word for word in words if word]
+
+    # Where commas or lines part the outcomes, a label may have spaces in it, as "no fire" does.
+    entries = cut(r"[,;|\t\r\n]+")
+    labels = set(map(_label, entries))
+    if wanted and (" " in wanted or (len(wanted) > 1 and wanted in labels)):
+        return entries
+    # One-letter labels may run together, as in "NNBN" or "NNBN NBBN N". A longer word among
+    # single letters may be a slip, and is left whole to be named.
+    words = cut(r"[,;|/\s]+")
+    letters = "".join(words)
+    two_letters = len(set(letters.casefold())) <= 2
+    in_groups = all(len(word) > 1 for word in words[:-1]) and (two_letters or len(words) == 1)
+    are_words = len(wanted or "1") > 1 or set(map(_label, words)) <= {"0", "1"}
+    return list(letters) if in_groups and not are_words else words
 
 
 def read_numbers(values: Any, name: str) -> Array:

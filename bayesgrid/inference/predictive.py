@@ -187,10 +187,14 @@ def _simulate(belief: Distribution, data: Any, rng: np.random.Generator) -> Draw
         return Draws.sampled(rng.normal(theta, data.std), None)
 
     def observe(source: Any) -> Any:
+        if isinstance(source, Distribution):
+            return source.sample(1, rng)[0]
         return source.rvs(random_state=rng) if hasattr(source, "rvs") else source.sample(rng=rng)
 
     try:
-        values = np.asarray(observe(data.model(theta.copy())), dtype=float).reshape(theta.shape)
+        values: Array = np.asarray(observe(data.model(theta.copy())), dtype=float).reshape(
+            theta.shape
+        )
     except (TypeError, ValueError):  # The model takes one θ at a time.
         values = np.array([observe(data.model(x)) for x in theta[:SLOW_SIMULATIONS]], float).ravel()
     return Draws.sampled(values, None)

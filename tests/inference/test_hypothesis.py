@@ -1,0 +1,95 @@
+"""Odds and Bayes factors against closed forms."""
+
+import pytest
+from scipy import integrate, stats
+
+import bayesgrid as bg
+
+FLAT, DATA, POST = bg.Beta(1, 1), bg.BinomialData(14, 17), bg.Beta(15, 4)
+
+
+@pytest.mark.parametrize(
+    ("null", "low", "high"),
+    [
+        ({"null_at_most": 0.6}, 0, 0.6),
+        ({"null_at_least": 0.9}, 0.9, 1),
+        ({"null_between": (0.4, 0.6)}, 0.4, 0.6),
+    ],
+)
+def test_odds_and_bayes_factor(null, low, high):
+    p, width = stats.beta.cdf(high, 15, 4) - stats.beta.cdf(low, 15, 4), high - low
+    test = bg.hypothesis_test(POST, prior=FLAT, **null)
+    assert (test.p_null, test.p_alternative) == pytest.approx((p, 1 - p))
+    assert test.posterior_odds == pytest.approx((1 - p) / p)
+    assert test.bayes_factor == pytest.approx((1 - p) / p * width / (1 - width))
+    assert bg.hypothesis_test(POST, **null).bayes_factor is None
+
+
+def test_a_wide_prior_counts_only_within_the_parameters_range():
+    prior = bg.Normal(0.9, 0.5)
+
+    def average_likelihood(low, high):
+        joint = integrate.quad(lambda x: prior.pdf(x) * stats.binom.pmf(14, 17, x), low, high)[0]
+        return joint / prior.prob(above=low, below=high)
+
+    expected = average_likelihood(0.6, 1) / average_likelihood(0, 0.6)
+    post, grid = bg.posterior(prior, DATA), bg.grid(prior, DATA)
+    for found, within in [(post, 1e-8), (grid, 0.02), (post.sample(400_000, 0), 0.05)]:
+        test = bg.hypothesis_test(found, null_at_most=0.6, prior=prior)
+        assert test.bayes_factor == pytest.approx(expected, rel=within)
+
+
+def test_all_on_one_side():
+    post = bg.posterior(FLAT, bg.BinomialData(0, 99))
+    assert bg.hypothesis_test(post, null_at_most=0.5).p_alternative == pytest.approx(
+        2.0**-100, rel=1e-9, abs=0
+    )
+    for null in ({"null_at_most": 0.5}, {"null_at_least": 0.5}):
+        test = bg.hypothesis_test(post.sample(10_000, 0), prior=FLAT, **null)
+        assert "less than 1/10,000" in repr(test)
+        assert "inf" not in repr(test)
+        assert test.posterior_odds is None
+        assert test.bayes_factor is None
+
+
+def test_underflow_is_a_bound_and_a_true_zero_is_zero():
+    assert "less than 1e-300" in repr(bg.hypothesis_test(bg.Beta(1, 5000), null_at_most=0.5))
+    assert "than" not in repr(bg.hypothesis_test(bg.Uniform(0, 0.4), null_at_most=0.5))
+
+
+def test_point_null_by_every_route():
+    factor = (1 / 18) / stats.binom.pmf(14, 17, 0.5)
+    null = {"null_equals": 0.5, "prior": FLAT, "null_probability": 0.2}
+    grid = bg.grid(FLAT, DATA)
+    for found, extra in [
+        (POST, {}),
+        (POST, {"data": DATA}),
+        (grid, {}),
+        (grid.sample(99), {}),
+        (bg.Draws([0.7]), {"data": DATA}),
+    ]:
+        test = bg.hypothesis_test(found, **null, **extra)
+        assert test.bayes_factor == pytest.approx(factor)
+        assert test.p_null == pytest.approx(1 / (1 + 4 * factor))
+
+
+@pytest.mark.parametrize("found", [POST, bg.grid(FLAT, DATA), POST.sample(10, 0)])
+@pytest.mark.parametrize("null", [{"null_equals": 0.5}, {"null_between": (0.5, 0.5)}])
+def test_point_null_without_a_probability_explains_itself(found, null):
+    with pytest.raises(ValueError, match=r"probability 0.*null_probability"):
+        bg.hypothesis_test(found, **null)
+
+
+def test_point_null_of_a_discrete_prior_needs_nothing_more():
+    prior = bg.Discrete({0.5: 3, 0.9: 1})
+    test = bg.hypothesis_test(
+        bg.posterior(prior, bg.BinomialData(2, 2)), null_equals=0.5, prior=prior
+    )
+    assert test.bayes_factor == pytest.approx(0.81 / 0.25)
+
+
+def test_refusals():
+    with pytest.raises(TypeError, match="exactly one"):
+        bg.hypothesis_test(POST)
+    with pytest.raises(ValueError, match="gives H0 no probability"):
+        bg.hypothesis_test(POST, null_at_most=0.5, prior=bg.Uniform(0.6, 1))

@@ -1,0 +1,64 @@
+"""Predictions against SciPy's compound distributions."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import bayesgrid as bg
+
+DATA, COUNTS = bg.BinomialData(14, 17), bg.PoissonData([3])
+
+
+@pytest.mark.parametrize("trials", [0, 1, 10, 5000])
+@pytest.mark.parametrize(("a", "b"), [(15, 4), (0.5, 0.5), (1, 1), (3000, 7000)])
+def test_beta_binomial(a, b, trials):
+    expected = stats.betabinom.pmf(np.arange(trials + 1), trials, a, b)
+    for belief in (bg.Beta(a, b), bg.Density(bg.Beta(a, b).pdf, 0, 1)):
+        found = bg.predictive(belief, DATA, trials=trials)
+        np.testing.assert_allclose(found.mass, expected, rtol=1e-6, atol=1e-15)
+
+
+@pytest.mark.parametrize("periods", [0.5, 1, 200])
+def test_negative_binomial(periods):
+    true = stats.nbinom(62, 6 / (6 + periods))
+    for belief in (bg.Gamma(62, rate=6), stats.gengamma(62, 1, scale=1 / 6)):
+        found = bg.predictive(belief, COUNTS, periods=periods)
+        np.testing.assert_allclose(found.mass, true.pmf(found.values), rtol=1e-6, atol=1e-13)
+
+
+def test_mixtures_grids_and_draws():
+    k = np.arange(11)
+    mixture = bg.Mixture([bg.Beta(2, 9), bg.Beta(30, 1)], [0.3, 0.7])
+    grid = bg.grid(bg.Beta(1, 1), bg.BinomialData(3, 3))
+    cases = [
+        (mixture, 0.3 * stats.betabinom.pmf(k, 10, 2, 9) + 0.7 * stats.betabinom.pmf(k, 10, 30, 1)),
+        (grid, stats.binom.pmf(k[:, None], 10, grid.values) @ grid.mass),
+        (
+            bg.Draws([0, 0.2, 0.2, 1]),
+            stats.binom.pmf(k[:, None], 10, [0, 0.2, 0.2, 1]).mean(axis=1),
+        ),
+    ]
+    for belief, expected in cases:
+        np.testing.assert_allclose(bg.predictive(belief, DATA, trials=10).mass, expected, rtol=1e-8)
+
+
+def test_measurements():
+    assert bg.predictive(bg.Normal(1, 3), bg.NormalData([0], std=4)) == bg.Normal(1, 5)
+    models = [
+        bg.NormalData([0], std=2),
+        bg.ModelData([0], lambda theta: stats.norm(theta, 2)),
+        bg.ModelData([0], lambda theta: bg.Normal(theta, 2)),
+    ]
+    for data in models:
+        future = bg.predictive(bg.Uniform(0, 6), data, seed=0)
+        within = 12 / len(future) ** 0.5
+        assert (future.mean(), future.std()) == pytest.approx((3, 7**0.5), abs=within)
+
+
+def test_refusals():
+    with pytest.raises(TypeError, match="trials= applies to BinomialData"):
+        bg.predictive(bg.Gamma(2, rate=1), COUNTS, trials=3)
+    with pytest.raises(ValueError, match="limit is 1,000,000"):
+        bg.predictive(bg.Beta(1, 1), DATA, trials=10**9)
+    with pytest.raises(ValueError, match="no mass"):
+        bg.predictive(bg.Uniform(2, 3), DATA)
