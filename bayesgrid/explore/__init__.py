@@ -1,8 +1,14 @@
 """Live pictures for a notebook: nine explorers, and `Explorer` to make more."""
 
-from importlib import import_module
-from typing import Any
-
+from bayesgrid.explore._coverage import coverage
+from bayesgrid.explore._estimates import estimates
+from bayesgrid.explore._grid import grid
+from bayesgrid.explore._hpdi import hpdi
+from bayesgrid.explore._hypothesis import hypothesis
+from bayesgrid.explore._intervals import intervals
+from bayesgrid.explore._monte_carlo import monte_carlo
+from bayesgrid.explore._scale import scale
+from bayesgrid.explore._update import update
 from bayesgrid.explore.controls import Drag
 from bayesgrid.explore.explorer import Explorer
 
@@ -19,9 +25,3 @@ __all__ = [
     "scale",
     "update",
 ]
-
-
-def __getattr__(name: str) -> Any:
-    if name in __all__:
-        return getattr(import_module(f"{__name__}._{name}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -100,40 +100,45 @@ class Control:
     @property
     def position(self) -> int:
         """Where the widget stands. view.js works out the same number."""
-        if isinstance(self.widget, _MENUS):
-            return self.widget.index or 0
-        return self.position_of(self.widget.value)
+        widget = self.widget
+        if isinstance(widget, _MENUS):
+            return widget.index or 0
+        steps = (widget.value - self._origin) / self._step
+        return min(math.floor(steps + 0.5), len(self.choices) - 1)
 
     def position_of(self, value: Any) -> int:
-        """Return the position for `value`, which on a slider is the nearest step."""
-        widget = self.widget
-        if isinstance(widget, _SLIDERS):
-            if not isinstance(value, Real) or not widget.min <= value <= widget.max:
-                raise ValueError(
-                    f"{self.name} must be a number from {widget.min:g} to {widget.max:g}, "
-                    f"not {value!r}."
-                )
-            nearest = math.floor((value - widget.min) / widget.step + 0.5)
-            return min(nearest, len(self.choices) - 1)
-        for position, choice in enumerate(self.choices):
+        """Return the position for `value`, which on a slider of numbers is the nearest one."""
+        choices = self.choices
+        for position, choice in enumerate(choices):
             numbers = isinstance(choice, Real) and isinstance(value, Real)
             if math.isclose(choice, value) if numbers else choice == value:
                 return position
-        shown = [repr(choice) for choice in self.choices]
-        listed = ", ".join(shown if len(shown) <= 12 else [*shown[:6], "…", *shown[-3:]])
-        raise ValueError(f"{self.name} must be one of {listed}; it cannot be {value!r}.")
+        slides = isinstance(self.widget, (*_SLIDERS, widgets.SelectionSlider))
+        if not (slides and all(isinstance(choice, Real) for choice in choices)):
+            listed = ", ".join(map(repr, choices))
+            raise ValueError(f"{self.name} must be one of {listed}; it cannot be {value!r}.")
+        low, high = min(choices), max(choices)
+        if not (isinstance(value, Real) and low <= value <= high):
+            raise ValueError(
+                f"{self.name} must be a number from {low:g} to {high:g}, not {value!r}."
+            )
+        return min(range(len(choices)), key=lambda position: abs(choices[position] - value))
 
     def move_to(self, position: int) -> None:
         """Set the widget to the value at `position`."""
         if isinstance(self.widget, _MENUS):
             self.widget.index = position
-        elif abs(self.widget.value - self.choices[position]) > self._dust:
+        # Answering the browser's rounding error with a new value would tug at a moving slider.
+        elif abs(self.widget.value - self.choices[position]) > 1e-4 * self._step:
             self.widget.value = self.choices[position]
 
     @property
-    def _dust(self) -> float:
-        # Answering the browser's rounding error with a new value would tug at a moving slider.
-        return 1e-4 * getattr(self.widget, "step", 1)
+    def _origin(self) -> float:
+        return getattr(self.widget, "min", 0)
+
+    @property
+    def _step(self) -> float:
+        return getattr(self.widget, "step", 1)
 
     @property
     def readout_width(self) -> int:
@@ -149,6 +154,6 @@ class Control:
         return {
             "id": self.widget.model_id,
             "trait": "index" if isinstance(self.widget, _MENUS) else "value",
-            "origin": getattr(self.widget, "min", 0),
-            "step": getattr(self.widget, "step", 1),
+            "origin": self._origin,
+            "step": self._step,
         }

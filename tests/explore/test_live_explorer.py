@@ -81,8 +81,14 @@ def test_menus_pass_on_the_value_behind_each_label(kind):
     explorer.set(slope=1 - 1 / 3)
     assert explorer.values == {"slope": 2 / 3}
     assert explorer.controls["slope"].description == "slope"
-    with pytest.raises(ValueError, match="must be one of 0, "):
+    with pytest.raises(ValueError, match="must be (one of 0, |a number from 0 to 0.666667)"):
         explorer.set(slope=5)
+
+
+def test_a_slider_with_uneven_steps_goes_to_the_nearest():
+    explorer = Explorer(line, {"slope": widgets.SelectionSlider(options=[1, 10, 100])})
+    explorer.set(slope=40)
+    assert explorer.values == {"slope": 10}
 
 
 @pytest.mark.parametrize("kind", [widgets.Checkbox, widgets.ToggleButton])
