@@ -156,6 +156,7 @@ def _penalty_marks(
         return [*marks, *shape.body(), *labels]
     x = np.linspace(low, high, 81)
     bowl = shape.top * (3 * (x - guess) / (high - low)) ** 2
-    side = guess + (high - low) / 4 * (1 if guess < (low + high) / 2 else -1)
+    arms = [guess - (high - low) / 4, guess + (high - low) / 4]
+    side = min((x for x in arms if low <= x <= high), key=shape.height)
     label = Label(side, shape.top * (3 / 4) ** 2, "loss (scaled)", color)
     return [*shape.filled(), Curve(x, bowl, color, "dotted", 2), label]

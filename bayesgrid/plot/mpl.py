@@ -63,7 +63,11 @@ def to_png(scene: Scene, *, caption: bool = False, scale: float = 1.5) -> bytes:
 
 def draw_panel(panel: Panel, ax: Axes) -> None:
     """Draw one panel's marks, axes and title on `ax`."""
-    ax.set(xlim=panel.xlim, ylim=panel.ylim, facecolor="white")
+    xlim, ylim = panel.xlim, panel.ylim
+    if ax.has_data():
+        xs, ys = (*xlim, *ax.get_xlim()), (*ylim, *ax.get_ylim())
+        xlim, ylim = (min(xs), max(xs)), (min(ys), max(ys))
+    ax.set(xlim=xlim, ylim=ylim, facecolor="white")
     for order, mark in enumerate(panel.marks):
         _draw_mark(mark, ax, zorder=1 + order / len(panel.marks))
     ax.add_artist(_LabelPlacer(panel, ax))

@@ -46,9 +46,9 @@ def area_label(shape: Shape, low: float, high: float, text: str, color: str = "i
 
 
 def interval_marks(
-    shape: Shape, interval: Interval, color: str = "posterior", *, ends: bool = True
+    shape: Shape, interval: Interval, color: str = "posterior", *, labelled: bool = True
 ) -> list[Mark]:
-    """Return the shape with `interval` shaded, labelled with its mass and, if `ends`, its ends."""
+    """Return the shape with `interval` shaded, and its mass and ends `labelled`."""
     pieces = interval.pieces
     marks = [mark for low, high in pieces for mark in shape.shade(low, high, color)]
     marks += shape.body()
@@ -58,9 +58,9 @@ def interval_marks(
     if not isinstance(shape, Spikes):
         marks.append(segments(edges, 0, edges, heights, color=color, width=2))
         # Bars go without, since together they hold more than was asked for.
-        if len(pieces) == 1:
+        if labelled and len(pieces) == 1:
             marks.append(area_label(shape, *pieces[0], format_percent(interval.mass)))
-    for index, text in enumerate(numbers(*edges) if ends else []):
+    for index, text in enumerate(numbers(*edges) if labelled else []):
         side: Side = "right" if index % 2 else "left"
         if shape.xlim[0] < edges[index] < shape.xlim[1]:
             marks.append(Label(edges[index], heights[index], text, color, side))

@@ -45,7 +45,8 @@ def density(
     xlim : (float, float), optional
         The stretch to show. The default holds all but the far tails.
     ax : matplotlib.axes.Axes, optional
-        Where to draw. The default is a new figure.
+        Where to draw; axes that hold a plot already widen to show both. The default is a
+        new figure.
 
     Returns
     -------
@@ -254,7 +255,7 @@ def _intervals_scene(
         own_title = sentences[-1] if alone else f"{heading}\n{regions.in_words(found)}"
         panels.append(
             shape.panel(
-                regions.interval_marks(shape, found, ends=alone),
+                regions.interval_marks(shape, found, labelled=alone),
                 xlabel=xlabel,
                 ylabel="" if panels else shape.ylabel,
                 title=own_title if title is None else "" if panels else title,

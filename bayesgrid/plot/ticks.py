@@ -15,6 +15,7 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 @lru_cache(maxsize=512)
 def ticks(low: float, high: float, pixels: float, across: bool, whole: bool = False) -> Ticks:
     """Return as many (position, text) pairs as fit in an axis that runs `across` or up."""
+    low, high = sorted([low, high])
     slack = (high - low) * 1e-9
     most = min(max(int(pixels / (46 if across else 42)), 3), 10)
     for bins in range(most, 0, -1):

@@ -1,0 +1,92 @@
+"""What every explorer owes any input: still axes, a sentence, and words for the impossible."""
+
+import re
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import bayesgrid as bg
+
+DATA, TRIANGLE = bg.BinomialData(14, 17), bg.Triangle(0, 1, mode=2 / 3)
+GRID, FEW = bg.grid(TRIANGLE, DATA), bg.Discrete({0.2: 1, 0.5: 2, 0.9: 1})
+DISTRIBUTIONS = {
+    "lecture": None,
+    "u-shape": bg.Beta(0.5, 0.5),
+    "flat": bg.Beta(1, 1),
+    "narrow": bg.Beta(300_401, 699_601),
+    "two peaks": bg.Mixture([bg.Normal(-3, 0.5), bg.Normal(3, 0.5)], [0.6, 0.4]),
+    "scipy": stats.lognorm(1),
+    "discrete": FEW,
+    "grid": GRID,
+    "draws": GRID.sample(5000, seed=1),
+    "constant": bg.Draws([0.4] * 200),
+}
+PROBLEMS = {
+    "lecture": (None, None),
+    "pole": (bg.Beta(0.5, 0.5), bg.BinomialData(0, 17)),
+    "no data": (bg.Beta(1, 1), bg.BinomialData(0, 0)),
+    "a million": (TRIANGLE, bg.BinomialData(300_400, 1_000_000)),
+    "conflict": (bg.Uniform(0, 0.5), DATA),
+    "grid prior": (GRID, DATA),
+    "counts": (bg.Gamma(2, rate=1), bg.PoissonData([10, 12, 11, 14, 13])),
+    "underflow": (bg.Normal(0, 10), bg.NormalData([4, 6] * 1000, std=1)),
+}
+CASES = [
+    pytest.param(name, (d,), id=f"{name}-{kind}")
+    for name in ["estimates", "intervals", "hpdi", "scale"]
+    for kind, d in DISTRIBUTIONS.items()
+] + [
+    pytest.param(name, problem, id=f"{name}-{kind}")
+    for name in ["update", "coverage", "hypothesis", "grid", "monte_carlo"]
+    for kind, problem in PROBLEMS.items()
+]
+
+
+def axes_of(scene):
+    return [(panel.xlim, panel.ylim) for panel in scene.panels]
+
+
+@pytest.mark.parametrize(("name", "arguments"), CASES)
+def test_every_control_reaches_both_ends(name, arguments):
+    explorer = getattr(bg.explore, name)(*arguments)
+    start, first = explorer.values, explorer.scene
+    for control, choices in explorer.choices.items():
+        is_switch = isinstance(choices[0], str)
+        for value in choices if is_switch else (choices[0], choices[-1]):
+            explorer.set(**(start | {control: value}))
+            scene = explorer.scene
+            assert is_switch or axes_of(scene) == axes_of(first)
+            assert scene.height == first.height
+            assert scene.alt
+            assert 0 < len(scene.caption) <= 200
+            assert not re.search(r"\b(nan|inf)\b", scene.caption + bg.plot.to_svg(scene))
+    explorer.set(**start)
+    assert bg.plot.to_svg(explorer.scene) == bg.plot.to_svg(first)
+
+
+@pytest.mark.parametrize("name", ["update", "coverage", "hypothesis", "grid", "monte_carlo"])
+def test_a_model_or_a_discrete_prior_of_ones_own(name):
+    data = bg.ModelData([4.1, 5.2, 4.8], model=lambda theta: stats.cauchy(loc=theta))
+    for problem in [(bg.Normal(0, 20), data), (FEW, DATA)]:
+        scene = getattr(bg.explore, name)(*problem, xlabel="the rate").scene
+        assert scene.panels[0].xlabel == "the rate"
+    with pytest.raises(ValueError, match="Give a prior"):
+        getattr(bg.explore, name)(data=data)
+
+
+@pytest.mark.parametrize(
+    ("make", "values", "message"),
+    [
+        (lambda: bg.explore.estimates(stats.cauchy()), {"loss": "squared"}, "tails are so heavy"),
+        (lambda: bg.explore.scale(stats.cauchy()), {"scale": "exp θ"}, "too large to show"),
+        (lambda: bg.explore.scale(bg.Draws(np.arange(1, 31))), {"mass": 0.99}, "too few"),
+        (lambda: bg.explore.update(FEW, DATA), {"rule_out_above": 0.1}, "rules out every value"),
+        (lambda: bg.explore.grid(bg.Triangle(0.6, 0.9, mode=0.7)), {"points": 3}, "zero at all"),
+    ],
+)
+def test_an_impossible_setting_is_explained(make, values, message):
+    explorer = make()
+    explorer.set(**values)
+    with pytest.raises(ValueError, match=message):
+        _ = explorer.scene
