@@ -11,6 +11,8 @@ from bayesgrid.distributions import Discrete, Interval
 
 MAX_NUMBERS = 10_000
 MAX_TEXT = 200
+# More numbers than this are a curve, whose tiny values matter only beside its largest.
+SHORT = 10
 
 
 @dataclass(frozen=True)
@@ -56,12 +58,17 @@ def as_answer(value: object) -> Answer:
     except (TypeError, ValueError, OverflowError, RecursionError):
         if isinstance(value, str):
             return Answer(text=value.strip()[:MAX_TEXT])
+        if callable(value):
+            return Answer(other="a function, which needs () after its name to be run")
         return Answer(other=f"an object of type {type(value).__name__}")
     if not 0 < numbers.size <= MAX_NUMBERS:
         return Answer(other=f"{numbers.size:,} numbers")
     if not np.isfinite(numbers).all():
         return Answer(other="nan or infinite, which often comes from dividing by zero")
     # The last few digits differ between machines, and saved notebooks should not.
+    if numbers.size > SHORT and (largest := np.abs(numbers).max()):
+        digits = 8 - math.floor(math.log10(largest))
+        return Answer(tuple(round(number, digits) + 0.0 for number in numbers.tolist()))
     return Answer(tuple(float(f"{number:.10g}") for number in numbers))
 
 

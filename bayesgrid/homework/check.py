@@ -41,6 +41,7 @@ class Homework:
     def __init__(self, name: str) -> None:
         self.name = name
         self._keys: dict[str, Key] = {}
+        self._fingerprints: dict[str, str] = {}
 
     def expect(
         self,
@@ -79,6 +80,7 @@ class Homework:
     def unseal(self, sealed: str) -> None:
         """Load the keys that ``bayesgrid release`` sealed into a students' copy."""
         self._keys = {question: Key.from_json(key) for question, key in unseal(sealed).items()}
+        self._fingerprints = {question: key.fingerprint for question, key in self._keys.items()}
 
     def check(self, question: str, value: object) -> None:
         """Say whether an answer is right, and record it in the notebook for grading.
@@ -96,7 +98,9 @@ class Homework:
         answer = as_answer(value)
         colour, verdict, hints = _verdict(question, key, answer)
         detail = f"Your answer is {answer}." if answer else "Replace the ... above with your code."
-        record = Record(self.name, question, answer, key.fingerprint if key else "", _history())
+        # A master's output stays the same whatever was run before it.
+        history = () if self._keys and not self._fingerprints else _history()
+        record = Record(self.name, question, answer, self._fingerprints.get(question, ""), history)
         _show(colour, verdict, detail, hints, {RECORD_TYPE: record.to_json()}, {})
         # nbgrader gives a cell its points unless it raises.
         if "NBGRADER_EXECUTION" in os.environ and not (key.accepts(answer) if key else answer):
@@ -142,7 +146,7 @@ def _show(
 
     html = (
         f'<div style="border-left: 4px solid rgb({colour}); background-color: rgba({colour}, 0.13);'
-        ' padding: 8px 12px; line-height: 1.5; max-width: 760px">'
+        ' padding: 8px 12px; line-height: 1.5">'
         f"<strong>{escape(verdict)}</strong> {'<br>'.join(map(escape, [detail, *lines]))}</div>"
     )
     publish_display_data({"text/plain": text, "text/html": html, **data}, metadata)

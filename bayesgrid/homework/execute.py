@@ -1,5 +1,7 @@
 """Run a notebook in a fresh kernel, with one time limit for the whole of it."""
 
+import asyncio
+import logging
 import math
 import subprocess
 import time
@@ -9,12 +11,14 @@ from typing import Any
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
-from nbclient.exceptions import DeadKernelError
+from nbclient.exceptions import CellExecutionComplete, DeadKernelError
 from nbformat import NotebookNode
 
 from bayesgrid.homework.record import KEY_FIELD, RECORD_TYPE
 
 MAX_OUTPUTS = 100
+# nbclient logs a timeout or a dead kernel, which `execute` reports in its own words.
+_QUIET = logging.Logger(__name__, logging.CRITICAL)
 
 
 class _OwnPython(AsyncKernelManager):
@@ -33,7 +37,7 @@ class _Client(NotebookClient):
         self, msg: dict[str, Any], cell: NotebookNode, cell_index: int
     ) -> NotebookNode | None:
         if time.monotonic() > self.deadline:
-            raise TimeoutError
+            raise CellExecutionComplete  # stop listening, or a flood could hold off the timer
         kind, content = msg["msg_type"], msg["content"]
         wanted = kind == "error" or (
             kind == "display_data"
@@ -49,24 +53,38 @@ def execute(notebook: NotebookNode, folder: Path, timeout: float) -> str:
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
+    deadline = time.monotonic() + timeout
+
+    def seconds_left(cell: object = None) -> int:
+        if (left := math.ceil(deadline - time.monotonic())) <= 0:
+            raise TimeoutError
+        return left
+
     client = _Client(
         notebook,
         kernel_name="python3",
         kernel_manager_class=_OwnPython,
-        timeout_func=lambda cell: max(1, math.ceil(client.deadline - time.monotonic())),
+        timeout_func=seconds_left,
         allow_errors=True,
+        skip_cells_with_tag="",  # Run All skips nothing either
         record_timing=False,
         store_widget_state=False,
         shutdown_kernel="immediate",
     )
-    client.log.disabled = True
-    client.deadline = time.monotonic() + timeout
+    client.deadline = deadline
+    client.log = _QUIET
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     try:
-        client.execute(cwd=str(folder), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        # A loop of its own for each run, of the kind that ZeroMQ needs on Windows too.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(client.async_execute(False, cwd=str(folder), **quiet))
+        seconds_left()
     except TimeoutError:
         return f"it was still running after {timeout:g} seconds"
     except DeadKernelError:
         return "its kernel died"
+    except RuntimeError as error:
+        return f"its kernel could not be started ({error})"
     return ""
 
 

@@ -1,7 +1,5 @@
 """Judge one student's submission against the master's keys."""
 
-from itertools import takewhile
-
 from nbformat import NotebookNode
 
 from bayesgrid.homework.execute import first_error
@@ -9,12 +7,10 @@ from bayesgrid.homework.keys import Key
 from bayesgrid.homework.master import Assignment, Question
 from bayesgrid.homework.notebooks import SETUP_LINE, find_cell, find_copies, parse_notebook
 from bayesgrid.homework.record import Record, code_digest, read_records
-from bayesgrid.homework.redact import TEXT_STUB
 from bayesgrid.homework.rerun import restore_checks, run_apart
 from bayesgrid.homework.results import Outcome, Result, State
 from bayesgrid.homework.submissions import MAX_NOTEBOOKS_EACH, File, Submission
-
-MAX_WRITTEN = 20_000
+from bayesgrid.homework.written import read_written
 
 
 def grade_submission(
@@ -81,7 +77,7 @@ def _grade_notebook(
     outcomes = []
     for question in assignment.questions:
         if question.key is None:
-            outcomes.append(_written(question, assignment, notebook.cells))
+            outcomes.append(read_written(question, assignment, notebook.cells))
             continue
         found = records.get(question.name, [])
         if timeout is not None:  # only the restored check counts, and it ran after the answer
@@ -127,6 +123,8 @@ def _is_current(
         if not (cell.get("execution_count") and check.get("execution_count")):
             return code in record.history
         steps_back = check.execution_count - cell.execution_count
+        if not record.history:
+            return steps_back >= 0
         return 0 <= steps_back < len(record.history) and record.history[-1 - steps_back] == code
 
     return all(
@@ -160,38 +158,6 @@ def _unrecorded(question: Question, cells: list[NotebookNode], stopped: str) -> 
     return Outcome(
         question, State.NOT_RUN, reason="The notebook was saved with this check not run."
     )
-
-
-def _written(question: Question, assignment: Assignment, cells: list[NotebookNode]) -> Outcome:
-    """Gather the answer's cell, its copies, and cells that the student added next to them."""
-    released = {cell.id for cell in assignment.cells} | {cell.source for cell in assignment.cells}
-
-    def is_added(index: int) -> bool:
-        cell = cells[index]
-        known = cell.get("id") in released or cell.source in released
-        return not (known or cell.metadata.get("nbgrader"))
-
-    copies = find_copies(cells, question.cell)
-    places = {i for i, cell in enumerate(cells) if any(cell is copy for copy in copies)}
-    # With its cell deleted, an answer may still stand below the question.
-    above = assignment.cells[assignment.cells.index(question.cell) - 1]
-    starts = places or {i for i, cell in enumerate(cells) if cell.get("id") == above.id}
-    for start in list(starts):
-        places.update(takewhile(is_added, range(start + 1, len(cells))))
-        places.update(takewhile(is_added, range(start - 1, -1, -1)) if copies else ())
-    parts = []
-    for cell in (cells[i] for i in sorted(places)):
-        text = cell.source.replace(TEXT_STUB, "").strip()
-        if text and cell.source.strip() != question.cell.source.strip():
-            parts.append(f"````\n{text}\n````" if cell.cell_type == "code" else text)
-    answer = "\n\n".join(dict.fromkeys(parts))
-    if len(answer) > MAX_WRITTEN:
-        answer = answer[:MAX_WRITTEN] + "\n\n(Cut off here: the notebook has the rest.)"
-    if answer:
-        return Outcome(question, State.UNMARKED, answer=answer)
-    if copies:
-        return Outcome(question, State.BLANK, 0)
-    return Outcome(question, State.MISSING, reason="The answer's cell is not in the notebook.")
 
 
 def _reconcile(versions: tuple[Outcome, ...]) -> Outcome:

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesgrid.homework.answers import Answer, as_answer
+from bayesgrid.homework.answers import SHORT, Answer, as_answer
 from bayesgrid.homework.mistakes import HINTS, hint_for
 from bayesgrid.homework.record import digest
 
 # An unexplained answer within this many tolerances of the key is called close.
 CLOSE = 3
+ORDINALS = np.array(["first", "second", "third", "fourth"])
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,9 @@ class Key:
         if tolerance.size not in (1, size) or not np.all((tolerance >= 0) & (tolerance < np.inf)):
             raise ValueError("within= takes one tolerance of 0 or more, or one for each number.")
         tolerances = as_answer(np.broadcast_to(tolerance, size)).numbers
-        return cls(answer, tolerances, {hint_for(m): as_answer(v) for m, v in mistakes.items()})
+        return cls(
+            answer, tolerances, {hint_for(m): _shortened(as_answer(v)) for m, v in mistakes.items()}
+        )
 
     @property
     def fingerprint(self) -> str:
@@ -55,37 +58,52 @@ class Key:
 
     def diagnose(self, answer: Answer) -> str:
         """What probably went wrong in an answer that was not accepted; empty if unknown."""
-        distances = {
-            hint: _distance(answer, wrong, max((*self.within, _three_digits(wrong))))
-            for hint, wrong in self.mistakes.items()
-        }
-        if distances and min(distances.values()) <= 1:
-            return min(distances, key=distances.__getitem__)
         size = len(self.answer.numbers)
+        if hint := self._named_mistake(answer):
+            return hint
         if not size:
             return "" if answer.text else "The question asks for a word, in quotation marks."
         if len(answer.numbers) != size:
             wanted = "one number" if size == 1 else f"{size:,} numbers"
-            return f"The question asks for {wanted}."
-        return HINTS.get(self._general_mistake(np.array(answer.numbers)), "")
+            return f"The question asks for {wanted}{', not text' if answer.text else ''}."
+        with np.errstate(all="ignore"):
+            return self._general_mistake(np.array(answer.numbers))
+
+    def _named_mistake(self, answer: Answer) -> str:
+        """The nearest of the mistakes that the answer could be, Monte Carlo error and all."""
+        tolerance = max(self.within, default=0)
+        gaps = {}
+        for hint, wrong in self.mistakes.items():
+            scale = max(1, _largest(wrong) / (_largest(self.answer) or 1))
+            if _distance(answer, wrong, max(2 * scale * tolerance, _three_digits(wrong))) <= 1:
+                gaps[hint] = _distance(answer, wrong, 1)
+        if gaps and min(gaps.values()) < _distance(answer, self.answer, 1):
+            return min(gaps, key=gaps.__getitem__)
+        return ""
 
     def _general_mistake(self, given: np.ndarray) -> str:
-        right = np.array(self.answer.numbers)
+        """The mistakes that need no listing, since they look the same in every question."""
+        right, within = np.array(self.answer.numbers), np.array(self.within)
 
-        def matches(numbers: np.ndarray, target: np.ndarray = right) -> bool:
-            return _distance(Answer(tuple(numbers)), Answer(tuple(target)), self.within) <= 1
+        def matches(numbers: np.ndarray) -> bool:
+            return self.accepts(Answer(tuple(numbers)))
 
         proportions = np.all((right >= 0) & (right <= 1))
         if proportions and given.max() > right.max() and matches(given / 100):
-            return "percentage"
-        if proportions and right.size > 1 and math.isclose(right.sum(), 1, abs_tol=1e-6):
-            with np.errstate(all="ignore"):
-                if matches(given / given.sum()):
-                    return "not_normalised"
-        if matches(np.sort(given), np.sort(right)):
-            return "order"
-        if _distance(Answer(tuple(given)), self.answer, self.within) <= CLOSE:
-            return "rounded"
+            return HINTS["percentage"]
+        is_pmf = proportions and right.size > 1 and math.isclose(right.sum(), 1, abs_tol=1e-6)
+        if is_pmf and matches(given / given.sum()):
+            return HINTS["not_normalised"]
+        if matches(np.sort(given)[right.argsort().argsort()]):
+            return HINTS["order"]
+        if any(np.array_equal(given, right.round(digits)) for digits in (1, 2, 3)):
+            return HINTS["rounded"]
+        if np.all(abs(given - right) <= CLOSE * within):
+            return HINTS["close"]
+        off = abs(given - right) > within
+        if right.size <= len(ORDINALS) and not off.all():
+            which = " and ".join(ORDINALS[: off.size][off])
+            return f"Part of it is right. Look again at the {which} number."
         return ""
 
     def to_json(self) -> dict[str, Any]:
@@ -101,11 +119,23 @@ class Key:
         return cls(Answer.from_json(saved["answer"]), tuple(saved["within"]), mistakes)
 
 
+def _largest(answer: Answer) -> float:
+    return max(map(abs, answer.numbers), default=0)
+
+
 def _three_digits(answer: Answer) -> float:
     """What rounding the largest number to three significant digits can cost; 0 for counts."""
     if all(number.is_integer() for number in answer.numbers):
         return 0.0
-    return 0.005 * 10.0 ** math.floor(math.log10(max(map(abs, answer.numbers))))
+    return 0.005 * 10.0 ** math.floor(math.log10(_largest(answer)))
+
+
+def _shortened(wrong: Answer) -> Answer:
+    """A long wrong answer with only the digits needed to know it, to keep the copy small."""
+    if len(wrong.numbers) <= SHORT or not (tolerance := _three_digits(wrong)):
+        return wrong
+    digits = -math.floor(math.log10(tolerance))
+    return Answer(tuple(round(number, digits) + 0.0 for number in wrong.numbers))
 
 
 def _distance(given: Answer, target: Answer, within: ArrayLike) -> float:
@@ -116,6 +146,6 @@ def _distance(given: Answer, target: Answer, within: ArrayLike) -> float:
         return math.inf
     numbers = np.array(target.numbers)
     # The slack covers the rounding of saved numbers, and so an answer exactly at the limit.
-    allowed = np.asarray(within) + 2e-9 * np.abs(numbers).max() + 1e-300
+    allowed = np.asarray(within) + 2e-8 * np.abs(numbers).max() + 1e-300
     with np.errstate(over="ignore"):
         return float(np.max(np.abs(np.array(given.numbers) - numbers) / allowed))

@@ -5,8 +5,9 @@ import io
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
 from bs4 import UnicodeDammit
@@ -37,9 +38,8 @@ class MarksFile:
 
     def __init__(self, path: Path, assignment: Assignment) -> None:
         self.path, self.assignment = path, assignment
-        content = path.read_bytes() if path.exists() else b""
-        text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
-        self.text = text if content and text and text.strip() else csv_text([COLUMNS])
+        content = (path.exists() and path.read_bytes()) or csv_text([COLUMNS]).encode()
+        self.text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
         self.delimiter, self.header, self.rows = self._parse()
         for row in self.rows:
             if row.assignment and _loose(row.assignment) != _loose(assignment.name):
@@ -73,27 +73,29 @@ class MarksFile:
         return merged, notes
 
     def _parse(self) -> tuple[str, list[str], list[Row]]:
-        for delimiter in ",;\t":
-            lines = self._lines(delimiter)
-            for _, cells in lines:
-                header = [re.sub(r"[ -]", "_", _loose(cell)) for cell in cells]
-                header = [name.removesuffix("s") for name in header]
-                if set(_REQUIRED) <= set(header):
-                    rows = [self._row(number, header, cells) for number, cells in lines]
-                    return delimiter, header, rows
+        found = re.search(r"question\w*[\"' ]*([,;\t])|([,;\t])[\"' ]*question", self.text, re.I)
+        delimiter = found[1] or found[2] if found else ","
+        lines = self._lines(delimiter)
+        for _, cells in lines:
+            header = [re.sub("[ -]", "_", _loose(cell)).removesuffix("s") for cell in cells]
+            if set(_REQUIRED) <= set(header):
+                return delimiter, header, [self._row(line, header, cells) for line, cells in lines]
         raise ValueError(
             f"{self.path} needs a header row with the columns {', '.join(_REQUIRED)}. Save it as "
             "CSV, with its first row as it was."
         )
 
-    def _lines(self, delimiter: str) -> Iterable[tuple[int, list[str]]]:
-        reader = csv.reader(io.StringIO(self.text, newline=""), delimiter=delimiter)
-        try:
-            for cells in reader:
-                if any(cell.strip() for cell in cells):
-                    yield reader.line_num, cells
-        except csv.Error as error:
-            raise ValueError(f"{self.path}, line {reader.line_num}: {error}.") from None
+    def _lines(self, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+        reader = csv.reader(io.StringIO(self.text, newline=""), delimiter=delimiter, strict=True)
+        for line in count(1):
+            try:
+                cells = next(reader)
+            except StopIteration:
+                return
+            except csv.Error:  # read leniently, an open quotation would swallow the rows below it
+                raise ValueError(f"{self.path}, line {line}: a quotation mark is astray.") from None
+            if any(cell.strip() for cell in cells):
+                yield line, cells
 
     def _row(self, line: int, header: list[str], cells: list[str]) -> Row:
         if any(cell.strip() for cell in cells[len(header) :]):
@@ -147,6 +149,12 @@ class MarksFile:
         )
 
     def _points(self, row: Row, question: Question) -> float:
+        # This catches 2,5 typed between commas, and marks given before the points were changed.
+        if row.out_of and _loose(row.out_of.replace(",", ".")) != f"{question.points:g}":
+            raise ValueError(
+                f"{self.path}, line {row.line}: {question.name} is out of {question.points:g}, "
+                f"but out_of says {row.out_of}. Check the mark, then mend or empty that cell."
+            )
         if match := _MARK.fullmatch(row.mark.lstrip("'")):
             points, out_of = (
                 float(n.replace(",", ".")) for n in match.groups(str(question.points))

@@ -22,7 +22,8 @@ HINTS = {
     "plug_in": "You seem to have plugged in one estimate of the parameter. A prediction must "
     "average over the whole posterior.",
     "order": "These are the right numbers in the wrong order.",
-    "rounded": "This is close, but not close enough. Round nothing along the way, and if you "
+    "rounded": "This is rounded too far. Give the check the unrounded value.",
+    "close": "This is close, but not close enough. Round nothing along the way, and if you "
     "simulate, use as many draws as the question asks for.",
 }
 

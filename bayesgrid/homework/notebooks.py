@@ -46,3 +46,9 @@ def find_cell(cells: list[NotebookNode], original: NotebookNode) -> list[Noteboo
     """The released cell itself if the submission still has it, and otherwise its copies."""
     copies = find_copies(cells, original)
     return [cell for cell in copies if cell.get("id") == original.id] or copies
+
+
+def positions(cells: list[NotebookNode], wanted: list[NotebookNode]) -> list[int]:
+    """Where these very cells stand; `list.index` would confuse a cell with an equal copy."""
+    identities = set(map(id, wanted))
+    return [index for index, cell in enumerate(cells) if id(cell) in identities]

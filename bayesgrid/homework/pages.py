@@ -34,7 +34,7 @@ def page_name(student: str) -> str:
     """A file name that is safe on every system and is this student's alone."""
     safe = re.sub(r"[^\w-]", "_", student)[:50]
     reserved = re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", safe, re.I)
-    return f"{safe}.html" if safe == student and not reserved else f"{safe}.{digest(student)}.html"
+    return f"{safe}.html" if safe == student and not reserved else f"{safe}~{digest(student)}.html"
 
 
 def write_pages(out: Path, assignment: Assignment, results: list[Result], notes: list[str]) -> None:

@@ -29,7 +29,8 @@ class Record:
     """One answer as it stood when its check ran. It holds no verdict, so none can be forged.
 
     `key` is the fingerprint of the key in the student's copy. `history` has a `code_digest` for
-    each cell that the kernel had run, oldest first, ending with the check's own cell.
+    each cell that the kernel had run, oldest first, ending with the check's own cell. Either is
+    empty where it is not known.
     """
 
     assignment: str

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from bayesgrid.homework.execute import execute
 from bayesgrid.homework.master import Assignment
-from bayesgrid.homework.notebooks import SETUP_LINE, find_cell, find_copies
+from bayesgrid.homework.notebooks import SETUP_LINE, find_cell, find_copies, positions
 
 
 def run_apart(notebook: NotebookNode, assignment: Assignment, timeout: float) -> str:
@@ -32,7 +32,7 @@ def restore_checks(notebook: NotebookNode, assignment: Assignment) -> None:
             continue
         checks = find_copies(cells, question.cell)
         anchors = checks + [cell for work in question.work for cell in find_cell(cells, work)]
-        places = [i for i, cell in enumerate(cells) if any(cell is anchor for anchor in anchors)]
+        places = positions(cells, anchors)
         check = nbformat.from_dict(question.cell)
         cells.insert(places[-1] + 1 if places else len(cells), check)
         # The student's own versions still run, since they may hold work, but as ordinary cells.

@@ -3,6 +3,7 @@
 Nothing is unpacked to disk and nothing is opened for writing.
 """
 
+import io
 import re
 import unicodedata
 import zipfile
@@ -22,7 +23,7 @@ MAX_PATH = 500
 _NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.I)
 _COPY = re.compile(r"( ?\(\d+\)|-Copy\d+| - Copy| copy( \d+)?)+$", re.I)
 _MOODLE = re.compile(r"(.+_\d+)_assignsubmission_")
-_CANVAS = re.compile(r"([^_]+?)(?:_LATE)?(_\d+)_\d+_.", re.I)
+_CANVAS = re.compile(r"([^_]+?)(?:_LATE)?(_\d+)_\d{3,}_.", re.I)
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def open_submissions(
     if source.is_dir():
         yield _sort_out(*_folder_files(source, skip), own_names)
     elif _NOTEBOOK.search(source.name):
-        yield _sort_out([File((source.name,), partial(source.open, "rb"))], [], own_names)
+        yield _sort_out([File((source.name,), partial(io.FileIO, source))], [], own_names)
     else:
         try:
             archive = zipfile.ZipFile(source)
@@ -88,7 +89,7 @@ def _folder_files(folder: Path, skip: tuple[Path, ...]) -> tuple[list[File], lis
         if path.is_symlink():
             refused.append(f"{'/'.join(parts)} (a link)")
         elif path.is_file():
-            files.append(File(parts, partial(path.open, "rb")))
+            files.append(File(parts, partial(io.FileIO, path)))
     return files, refused
 
 
@@ -116,14 +117,15 @@ def _is_litter(parts: tuple[str, ...]) -> bool:
 def _sort_out(
     files: list[File], ignored: list[str], own_names: set[str]
 ) -> tuple[list[Submission], list[str]]:
+    own_names = {name.casefold() for name in own_names}
     files.sort(key=lambda file: file.parts)
     notebooks = [file.parts for file in files if _NOTEBOOK.search(file.parts[-1])]
-    wrapper = _wrapper(notebooks, {name.casefold() for name in own_names})
+    wrapper = _wrapper(notebooks, own_names)
     found: dict[str, Submission] = {}
     for file in files:
         parts = file.parts[len(wrapper) :] if file.parts[: len(wrapper)] == wrapper else file.parts
         is_notebook = bool(_NOTEBOOK.search(parts[-1]))
-        student = _platform_name(file.parts)
+        student = _platform_name(file.parts, own_names)
         if not student and (is_notebook or len(parts) > 1):
             student = parts[0] if len(parts) > 1 else _plain_name(parts[0])
         if not student:
@@ -135,14 +137,14 @@ def _sort_out(
     return [found[name] for name in sorted(found)], ignored
 
 
-def _platform_name(parts: tuple[str, ...]) -> str:
+def _platform_name(parts: tuple[str, ...], own_names: set[str]) -> str:
     """The name that Moodle or Canvas puts in a path, with the number that parts namesakes."""
     for part in parts:
         if moodle := _MOODLE.match(part):
             return moodle[1]
     canvas = _CANVAS.match(parts[-1])
-    # hw1_2027_01_ann.ipynb is not from Canvas, whose numbers are longer than a day's or a month's.
-    return canvas[1] + canvas[2] if canvas and re.search(r"_\d+_\d{3,}_", parts[-1]) else ""
+    # hw1_2027_0115_ann.ipynb has the same pattern, but starts with no student's name.
+    return canvas[1] + canvas[2] if canvas and canvas[1].casefold() not in own_names else ""
 
 
 def _plain_name(name: str) -> str:
@@ -152,15 +154,10 @@ def _plain_name(name: str) -> str:
 
 def _wrapper(paths: list[tuple[str, ...]], own_names: set[str]) -> tuple[str, ...]:
     """The folders around the whole class, as opposed to the folder of its only student."""
-    depth = 0
-    while (
-        paths
-        and all(len(path) > depth + 1 and path[depth] == paths[0][depth] for path in paths)
-        and not all(
-            _plain_name(path[-1]).casefold() in own_names
-            and all(part.casefold() in own_names for part in path[depth + 1 : -1])
-            for path in paths
-        )
-    ):
-        depth += 1
-    return paths[0][:depth] if paths else ()
+    wrapper: tuple[str, ...] = ()
+    while len({path[0] for path in paths}) == 1 and all(len(path) > 1 for path in paths):
+        if all(_plain_name(part).casefold() in own_names for path in paths for part in path[1:]):
+            break
+        wrapper += paths[0][:1]
+        paths = [path[1:] for path in paths]
+    return wrapper

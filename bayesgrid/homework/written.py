@@ -1,0 +1,49 @@
+"""Find a written answer, wherever near its question the student typed it."""
+
+from itertools import takewhile
+
+from nbformat import NotebookNode
+
+from bayesgrid.homework.master import Assignment, Question
+from bayesgrid.homework.notebooks import find_cell, find_copies, positions
+from bayesgrid.homework.redact import TEXT_STUB
+from bayesgrid.homework.results import Outcome, State
+
+MAX_WRITTEN = 20_000
+
+
+def read_written(question: Question, assignment: Assignment, cells: list[NotebookNode]) -> Outcome:
+    """Gather the answer's cell, its copies, and the cells that the student added next to them."""
+    released = {cell.id for cell in assignment.cells} | {cell.source for cell in assignment.cells}
+
+    def is_added(index: int) -> bool:
+        cell = cells[index]
+        known = cell.get("id") in released or cell.source in released
+        return not (known or cell.metadata.get("nbgrader"))
+
+    above = assignment.cells[assignment.cells.index(question.cell) - 1]
+    prompts = find_cell(cells, above)
+    copies = find_copies(cells, question.cell)
+    places = set(positions(cells, copies))
+    for start in positions(cells, copies or prompts):
+        places.update(takewhile(is_added, range(start + 1, len(cells))))
+        if copies:
+            places.update(takewhile(is_added, range(start - 1, -1, -1)))
+    parts = [_typed(cells[index], question.cell) for index in sorted(places)]
+    if not any(parts):  # some type their answer at the end of the question itself
+        parts = [_typed(cell, above) for cell in prompts if cell.source.startswith(above.source)]
+
+    answer = "\n\n".join(dict.fromkeys(filter(None, parts)))
+    if len(answer) > MAX_WRITTEN:
+        answer = answer[:MAX_WRITTEN] + "\n\n(Cut off here: the notebook has the rest.)"
+    if answer:
+        return Outcome(question, State.UNMARKED, answer=answer)
+    if copies:
+        return Outcome(question, State.BLANK, 0)
+    return Outcome(question, State.MISSING, reason="The answer's cell is not in the notebook.")
+
+
+def _typed(cell: NotebookNode, released: NotebookNode) -> str:
+    """What the student put in a cell, as Markdown."""
+    text = cell.source.removeprefix(released.source).replace(TEXT_STUB, "").strip()
+    return f"````\n{text}\n````" if text and cell.cell_type == "code" else text

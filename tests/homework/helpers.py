@@ -1,0 +1,56 @@
+"""Notebooks as students would hand them in."""
+
+import csv
+from pathlib import Path
+
+import nbformat
+
+from bayesgrid.homework.record import RECORD_TYPE
+
+ROOT = Path(__file__).parents[2]
+MASTERS = ROOT / "notebooks" / "instructor"
+# Files saved in format 1. Never regenerate them: they stand for what users have on disk.
+FORMAT1 = Path(__file__).parent / "format1"
+
+
+def read(path):
+    return nbformat.read(path, 4)
+
+
+def write(notebook, path):
+    """Save without validating, so that a test can save a damaged notebook."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(nbformat.v4.writes(notebook), encoding="utf-8")
+    return path
+
+
+def cell(notebook, cell_id):
+    return next(each for each in notebook.cells if each.id == cell_id)
+
+
+def record(notebook, question):
+    return cell(notebook, f"{question}-check").outputs[0].data[RECORD_TYPE]
+
+
+def answer(notebook, **sources):
+    for question, source in sources.items():
+        cell(notebook, f"{question}-answer").source = source
+    return notebook
+
+
+def clear(notebook):
+    for each in notebook.cells:
+        if each.cell_type == "code":
+            each.outputs, each.execution_count = [], None
+    return notebook
+
+
+def solutions(name):
+    """The source of each answer cell of a shipped master."""
+    cells = read(MASTERS / f"{name}.ipynb").cells
+    return {c.id.removesuffix("-answer"): c.source for c in cells if c.id.endswith("-answer")}
+
+
+def table(path, **options):
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream, **options))

@@ -1,0 +1,248 @@
+"""The three shipped assignments: their copies, their keys, and the mistakes students make."""
+
+import re
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from bayesgrid.homework.record import unseal
+from bayesgrid.homework.release import student_copy
+from tests.homework.helpers import MASTERS, ROOT, answer, cell, read, solutions
+
+NAMES = ["hw1", "hw2", "hw3"]
+
+
+def committed(name):
+    return read(ROOT / "notebooks" / "homework" / f"{name}.ipynb")
+
+
+def sit(notebook, capsys):
+    """Run a notebook's code in this process. Return what each check said, and the variables."""
+    names, said = {}, {}
+    for each in notebook.cells:
+        if each.cell_type == "code":
+            exec(each.source, names)
+            said[each.id] = capsys.readouterr().out
+    return {k.removesuffix("-check"): v for k, v in said.items() if k.endswith("-check")}, names
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_committed_copy_is_in_step_with_its_master(name, shipped):
+    fresh, copy = student_copy(shipped(name)), committed(name)
+    keys = []
+    for notebook in (fresh, copy):  # zlib's bytes, and so the seal, can differ between machines
+        setup = cell(notebook, "checks")
+        setup.source, sealed, _ = setup.source.split('"""')
+        keys.append(re.split(r"(-?\d+\.\d+(?:e-?\d+)?)", str(unseal(sealed))))
+        del notebook.metadata.bayesgrid["untouched"]
+    assert copy == fresh, "Run: bayesgrid release notebooks/instructor/*.ipynb"
+    assert keys[0][::2] == keys[1][::2]
+    assert list(map(float, keys[0][1::2])) == pytest.approx(list(map(float, keys[1][1::2])))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_shape_of_an_assignment(name, shipped):
+    questions = shipped(name).questions
+    assert [bool(q.key) for q in questions] == [True] * 8 + [False] * 2
+    assert shipped(name).points == 20
+    for question in questions:
+        assert f"*({question.points} point" in question.prompt
+        if question.key:
+            assert question.key.mistakes and not question.key.indistinct
+        else:
+            assert question.rubric.count("**1 point:**") == question.points
+            assert question.model_answer and "**1 point" not in question.model_answer
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_copy_shows_no_solution_rubric_or_expected_value(name, shipped):
+    text = "\n".join(each.source for each in committed(name).cells)
+    assert not re.search("BEGIN |Rubric|key_|expect\\(|explore", text)
+    for question in shipped(name).questions:
+        if question.key is None:
+            assert question.model_answer[:40] not in text
+        elif len(numbers := question.key.answer.numbers) <= 4:
+            assert not any(f"{x:.3f}" in text for x in numbers)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_an_untouched_copy_runs_and_the_solutions_pass(name, capsys):
+    said, _ = sit(committed(name), capsys)
+    assert len(said) == 8 and all("not answered yet" in message for message in said.values())
+    said, _ = sit(answer(committed(name), **solutions(name)), capsys)
+    assert all(message.startswith("✓") for message in said.values())
+
+
+THROUGH_THE_KIT = {
+    "hw1": {
+        "q1": "prior = bg.Beta(prior_a, prior_b)\n"
+        "post = bg.posterior(prior, bg.BinomialData(sprouted, sown))\na, b = post.a, post.b",
+        "q2": "mean, median, mode = post.mean(), post.median(), post.mode()",
+        "q3": "p_plenty = post.prob(above=plenty)",
+        "q4": "eti = post.eti(0.89)",
+        "q5": "hpdi = post.hpdi(0.89)",
+        "q6": "lower_bound = post.quantile(0.11)",
+        "q7": "test = bg.hypothesis_test(post, null_at_most=minimum, prior=prior)\n"
+        "p_null = test.p_null",
+        "q8": "bayes_factor = test.bayes_factor",
+    },
+    "hw2": {
+        "q1": "beans = bg.BinomialData(liquorice, scooped)\n"
+        "bean_likelihood = beans.likelihood(mixes)",
+        "q2": "bean_posterior = bg.posterior(bg.Discrete(dict(zip(mixes, stock))), beans)",
+        "q3": "triangle = bg.Triangle(0, ceiling, mode=peak)\nkeeper_prior = triangle.pdf(theta)",
+        "q4": "grid = bg.grid(triangle, bg.BinomialData(saved, penalties), points=101, "
+        "bounds=(0, 1))\nkeeper_posterior = grid.table()['posterior']",
+        "q5": "p_sign = grid.prob(at_least=good_enough)",
+        "q6": "meteor_posterior = bg.grid(bg.Gamma(prior_shape, rate=prior_rate), "
+        "bg.PoissonData(counts), points=301, bounds=(0, 15))",
+        "q7": "mean_rate = meteor_posterior.mean()",
+        "q8": "rate_interval = meteor_posterior.eti(0.89)",
+    },
+    "hw3": {
+        "q1": "prior = bg.Gamma(prior_shape, rate=prior_rate)\n"
+        "post = bg.posterior(prior, bg.PoissonData(visits))\n"
+        "draws = post.sample(n_draws, seed=2)\nmean, std = draws.mean(), draws.std()",
+        "q2": "p_nightly = draws.prob(above=1)",
+        "q3": "eti = draws.eti(0.89)",
+        "q4": solutions("hw3")["q4"],
+        "q5": "hpdi = draws.hpdi(0.89)",
+        "q6": "wait_hpdi = (1 / draws).hpdi(0.89)",
+        "q7": "totals = bg.Draws(np.random.default_rng(3).poisson(stay * draws))\n"
+        "p_nothing = totals.prob(at_most=0)",
+        "q8": "p_film = totals.prob(at_least=wanted)",
+    },
+}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_answers_through_the_kit_pass(name, capsys):
+    said, _ = sit(answer(committed(name), **THROUGH_THE_KIT[name]), capsys)
+    assert [message for message in said.values() if not message.startswith("✓")] == []
+
+
+# (assignment, right code, what a student writes instead, the checks that must notice, their words)
+SLIPS = [
+    ("hw1", "stats.beta(a, b)", "stats.beta(b, a)", "q2", "first and second number"),
+    (
+        "hw1",
+        "sprouted\nb = prior_b + sown - ",
+        "sown - sprouted\nb = prior_b + ",
+        "q1 q2 q3 q4 q5 q6 q7 q8",
+        "swapped",
+    ),
+    ("hw1", "stats.beta(a, b)", "stats.beta(6, 20)", "q3 q4 q6 q7", "forgot the prior"),
+    ("hw1", "sown - sprouted", "sown", "q1 q2 q3 q4 q5 q6 q7 q8", "by the failures"),
+    ("hw1", "post.sf(plenty)", "post.cdf(plenty)", "q3", "wrong tail"),
+    ("hw1", "post.sf(plenty)", "post.pdf(plenty)", "q3", "density"),
+    ("hw1", "post.sf(plenty)", "100 * post.sf(plenty)", "q3", "percentage"),
+    ("hw1", "[0.055, 0.945]", "[0.11, 0.89]", "q4", "5.5% in each, not 11%"),
+    ("hw1", ".hpdi(0.89)", ".eti(0.89)", "q5", "equal-tailed"),
+    ("hw1", "ppf(0.11)", "ppf(0.055)", "q6", "11% there, not 5.5%"),
+    ("hw1", "post.cdf(minimum)", "stats.binom(24, 0.2).sf(4)", "q7", "p-value"),
+    ("hw1", " / prior_odds", "", "q8", "posterior odds"),
+    ("hw2", " / product.sum()", " * 1e9", "q2 q4 q6", "not normalised"),
+    (
+        "hw2",
+        "keeper_posterior = product / product.sum()",
+        "keeper_posterior = product",
+        "q4",
+        "not normalised",
+    ),
+    ("hw2", "product.sum()", "(product.sum() * 0.01)", "q4", "density"),
+    ("hw2", "bean_prior * ", "", "q2", "forgot the prior"),
+    ("hw2", "keeper_prior * ", "", "q4 q5", "forgot the prior"),
+    ("hw2", "pmf(saved,", "pmf(penalties - saved,", "q4 q5", "swapped"),
+    ("hw2", "falling), 0)", "falling), -99)", "q3 q4", "negative"),
+    ("hw2", "theta >= good", "theta > good", "q5", "> and >= differ"),
+    ("hw2", "1 / prior_rate", "prior_rate", "q6 q7 q8", "as a scale"),
+    ("hw2", "[0.055, 0.945]", "[0.11, 0.89]", "q8", "5.5% in each"),
+    ("hw3", "1 / rate", "rate", "q1 q2 q3 q5 q6 q7 q8", "as a scale"),
+    (
+        "hw3",
+        "prior_shape + visits.sum(), prior_rate +",
+        "1 + visits.sum(),",
+        "q1 q2 q3 q5 q6 q7 q8",
+        "forgot the prior",
+    ),
+    ("hw3", "draws.std()", "draws.var()", "q1", "variance"),
+    ("hw3", "draws > 1", "draws < 1", "q2", "wrong tail"),
+    ("hw3", "[0.055, 0.945]", "[0.11, 0.89]", "q3", "5.5% in each"),
+    ("hw3", "np.sort(values)", "values", "q4", "not sorted"),
+    ("hw3", "int(len(x) * mass)", "int(len(x) * mass) - 1", "q4", "too short"),
+    ("hw3", "int(len(x) * mass)", "int(len(x) * mass) + 1", "q4", "too long"),
+    (
+        "hw3",
+        "x[first], x[first + k]",
+        "np.quantile(x, [(1 - mass) / 2, (1 + mass) / 2])",
+        "q4 q5 q6",
+        "equal-tailed",
+    ),
+    ("hw3", "my_hpdi(1 / draws, 0.89)", "1 / hpdi[1], 1 / hpdi[0]", "q6", "inverted"),
+    ("hw3", "stay * draws", "stay * mean, n_draws", "q7 q8", "plugged in"),
+    ("hw3", "stay * draws", "draws", "q7 q8", "single night"),
+    ("hw3", "totals >= wanted", "totals > wanted", "q8", "Use >="),
+]
+
+
+@pytest.mark.parametrize(("name", "right", "slip", "questions", "words"), SLIPS)
+def test_a_mistake_fails_and_is_named(name, right, slip, questions, words, capsys):
+    work = {question: code.replace(right, slip) for question, code in solutions(name).items()}
+    said, _ = sit(answer(committed(name), **work), capsys)
+    for question in questions.split():
+        assert said[question].startswith("✗")
+        assert words in said[question]
+
+
+def test_no_seed_can_carry_a_monte_carlo_mistake_into_the_tolerance(shipped):
+    """A tolerance is five standard errors, and each mistake is as far again beyond it."""
+    for key in (question.key for question in shipped("hw3").questions if question.key):
+        for hint, wrong in key.mistakes.items():
+            gaps = np.abs(np.subtract(wrong.numbers, key.answer.numbers))
+            assert np.any(gaps > 2 * np.array(key.within)), hint
+
+
+@pytest.mark.parametrize("seed", range(10, 20))
+def test_monte_carlo_answers_pass_with_any_seed(seed, capsys):
+    work = solutions("hw3")
+    assert "default_rng(1)" in work["q1"]
+    work["q1"] = work["q1"].replace("default_rng(1)", f"default_rng({seed})")
+    said, _ = sit(answer(committed("hw3"), **work), capsys)
+    assert all(message.startswith("✓") for message in said.values())
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("hw1", "24, 5", "40, 13"),
+        ("hw1", "24, 5", "10, 0"),
+        ("hw2", "20, 7", "30, 4"),
+        ("hw2", "0.2, 0.6", "0.3, 0.9"),
+        ("hw2", "6, 9, 4, 7, 8, 5", "2, 3, 1"),
+        ("hw3", "0, 1, 0, 0, 2, 0", "3, 1, 0, 2, 2, 1, 0, 4"),
+    ],
+)
+def test_keys_follow_the_data(name, old, new, capsys):
+    master = read(MASTERS / f"{name}.ipynb")
+    (data,) = (each for each in master.cells if each.id.endswith("data") and old in each.source)
+    data.source = data.source.replace(old, new)
+    said, _ = sit(master, capsys)
+    assert all("✓" in message for message in said.values())
+
+
+def test_the_numbers_in_the_model_answers(shipped):
+    prior, post = stats.beta(3, 5), stats.beta(8, 24)
+    low, high = post.ppf([0.055, 0.945])
+    factor = post.sf(0.2) / post.cdf(0.2) * prior.cdf(0.2) / prior.sf(0.2)
+    report, news = (question.model_answer for question in shipped("hw1").questions[-2:])
+    assert f"between {low:.0%} and {high:.0%}" in report
+    assert f"about {factor:.2f}," in news and f"A {post.cdf(0.2):.0%} chance" in news
+    assert f"from about {prior.sf(0.2):.2f} to {post.sf(0.2):.2f}" in news
+
+    assert 0.4 < stats.gamma(8 + 39, scale=1 / 8).sf(6) < 0.5  # "nearly half"
+
+    plug_in, predictive = stats.poisson(4 * 6 / 8), stats.nbinom(6, 8 / 12)
+    numbers = re.findall(r"0\.\d{3}", shipped("hw3").questions[-1].model_answer)
+    exact = [plug_in.pmf(0), plug_in.sf(5), predictive.pmf(0), predictive.sf(5)]
+    assert np.array(numbers, dtype=float) == pytest.approx(exact, abs=5e-4)

@@ -1,0 +1,104 @@
+"""The marks file, as instructors and their spreadsheets save it."""
+
+import copy
+
+import pytest
+
+from bayesgrid.homework.batch import grade
+from tests.homework.helpers import answer, table
+
+CLEAN = "student,question,mark,comment\r\n007,q3,2.5,Très bien\r\nZoë,q3,0,\r\n"
+
+
+@pytest.fixture
+def marks(run_grade, saved, tmp_path):
+    run_grade({"007.ipynb": saved, "Zoë.ipynb": saved})
+    return tmp_path / "out" / "marks.csv"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.encode(),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.replace(",", ";").replace("2.5", "2,5").encode(),
+        CLEAN.replace("2.5", '"2,50"').encode(),
+        CLEAN.replace("2.5", "2.5 / 3").encode(),
+        CLEAN.replace("007", "7").encode(),
+        CLEAN.replace("\r\n", "\r").encode(),
+        CLEAN.replace("\r\n", ",,\r\n,,,,,\r\n\r\n").encode(),
+        CLEAN.replace("q3", " Q3 ").replace("Zoë", "ZOE\u0308").replace("mark", "Marks").encode(),
+        ("sep=,\nWeek 1\n" + CLEAN.rstrip()).encode(),
+        "Comment,mine,Mark,Question,Student\nTrès bien,x,2.5,q3,007\n,,0,q3,Zoë".encode(),
+    ],
+)
+def test_marks_are_merged_and_the_file_is_left_alone(run_grade, marks, content):
+    marks.write_bytes(content)
+    rows = run_grade({})
+    assert [(r["q3"], r["score"], r["status"]) for r in rows.values()] == [
+        ("2.5", "4.5", "graded"),
+        ("0", "2", "graded"),
+    ]
+    assert "Très bien" in (marks.parent / "feedback" / "007.html").read_text(encoding="utf-8")
+    assert marks.read_bytes() == content
+
+
+def test_a_late_student_is_added_in_the_file_s_own_layout(run_grade, marks, saved):
+    text = 'mark;Student;my notes;question\r\n2,5;7;"a;\nb";q3\r\n;Zoë;;q3'
+    marks.write_bytes(text.encode("cp1252"))
+    assert run_grade({"李.ipynb": saved})["李"]["q3"] == "not yet marked"
+    assert marks.read_bytes().decode("utf-8-sig") == text + "\r\n;李;;q3\r\n"
+
+
+def test_a_mark_does_not_carry_over_to_a_new_answer(run_grade, marks, saved):
+    marks.write_bytes(marks.read_bytes().replace(b"q3,,", b"q3,1,"))
+    rows = run_grade({"007.ipynb": answer(saved, q3="On second thoughts")})
+    assert [row["q3"] for row in rows.values()] == ["not yet marked", "1"]
+    assert "changed since it was marked" in rows["007"]["notes"]
+    assert [row["mark"] for row in table(marks)] == ["1", "1", ""]
+
+
+def test_a_mark_settles_or_overrides_a_checked_question(run_grade, marks, saved):
+    run_grade({"007.ipynb": answer(saved, q1="mean = 2 / 3")})
+    marks.write_bytes(marks.read_bytes().replace(b"007,q1,,", b"007,q1,1.5,") + b"007,q2,0.5\n")
+    row = run_grade({})["007"]
+    assert (row["q1"], row["q2"]) == ("1.5", "0.5")
+
+
+def test_ids_that_a_spreadsheet_makes_the_same_keep_their_own_marks(run_grade, marks, saved):
+    run_grade({"7.ipynb": answer(copy.deepcopy(saved), q3="Another answer")})
+    marks.write_bytes(marks.read_bytes().replace(b"007,q3,,", b"7,q3,3,"))
+    rows = run_grade({})
+    assert (rows["007"]["q3"], rows["7"]["q3"]) == ("3", "not yet marked")
+
+
+def test_marks_for_nobody_are_kept_and_reported(coin, marks, tmp_path):
+    marks.write_text(CLEAN + "Zed,q3,1,\n007,q9,1,\n", encoding="utf-8", newline="")
+    _, notes = grade(coin, tmp_path / "in", marks.parent)
+    assert "Line 4" in notes[0] and "no student 'Zed'" in notes[0]
+    assert "no question 'q9'" in notes[1]
+    assert len(table(marks)) == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (CLEAN.replace("2.5", "25"), "line 2: the mark '25' for q3 should be a number from 0 to 3"),
+        (CLEAN.replace("2.5", "02-Mar"), "'02-Mar'"),
+        (CLEAN.replace("2.5", "-1"), "'-1'"),
+        (CLEAN.replace("2.5", "2/5"), "'2/5'"),
+        (CLEAN.replace("2.5", "2,5"), "line 2: there are more cells"),
+        (CLEAN.replace("Très", '"Très'), "line 2: a quotation mark"),
+        ("student,question,mark,out_of,comment\n007,q3,2,5,3,\n", "line 2: .* out_of"),
+        (CLEAN + "7,q3,1,\n", "lines 2 and 4: 007 has different marks"),
+        (CLEAN.replace("mark,", ""), "needs a header row"),
+        ("student,question,mark,assignment\n007,q3,1,hw2\n", "marks for hw2, not coin"),
+    ],
+)
+def test_a_doubtful_mark_stops_the_run_and_nothing_is_lost(run_grade, marks, text, words):
+    marks.write_bytes(text.encode())
+    with pytest.raises(ValueError, match=words):
+        run_grade({})
+    assert marks.read_bytes() == text.encode()
