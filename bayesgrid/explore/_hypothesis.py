@@ -69,13 +69,12 @@ def hypothesis(
     def draw(threshold: float, **values: float) -> tuple[Scene, dict[str, float | None]]:
         after, shape, prior_shape = posterior_at(**values)
         p_null, p_other = after.prob(at_most=threshold), after.prob(above=threshold)
-        top = 0.92 * ceiling
+        top = 0.76 * ceiling
         marks = hypothesis_areas(shape, (-math.inf, threshold))
         marks += [*prior_shape.line("prior", dash="dashed", width=2), *handle(threshold, top)]
-        # Above the curves, so that each number stays on its own side of the threshold.
         marks += [
-            Label(threshold, top, f"H₀\n{probability_text(p_null)}", "accent", "left", False),
-            Label(threshold, top, f"H₁\n{probability_text(p_other)}", "posterior", "right", False),
+            Label(low, ceiling, f"H₀\n{probability_text(p_null)}", "accent", leader=False),
+            Label(high, ceiling, f"H₁\n{probability_text(p_other)}", "posterior", leader=False),
             *name_labels([prior_shape, shape], ["prior", "posterior"], ["prior", "posterior"], top),
         ]
         title = f"Given the data, where is {symbol}?"

@@ -106,7 +106,7 @@ def _show(figure: Figure) -> None:
         bbox_inches=None if figure.get_layout_engine() else "tight",
         metadata={"Software": None},
     )
-    width = round(figure.get_figwidth() * PIXELS_PER_INCH)
+    width = int.from_bytes(file.getvalue()[16:20]) // _SHARPNESS  # from the PNG's header
     display(
         {"image/png": file.getvalue(), "text/plain": f"Figure: {alt}"},
         metadata={"image/png": {"width": width, "alt": alt}},

@@ -52,6 +52,7 @@ def place_labels(marks: Sequence[Mark], box: Box, size: float = TEXT) -> list[Pl
 
         side_x, side_y = _SIDES[label.side]
         cost = _GAP + 7.0 * (abs(_DX - side_x) + abs(_DY - side_y))
+        cost += 120 * (_DX * side_x < 0)  # On the wrong side, the end of an interval misleads.
         covers = (abs(ink_x - xs[:, None]) < half_w + 2) & (abs(ink_y - ys[:, None]) < half_h + 1)
         covered = covers.sum(axis=1)
         cost += 170 * (covered > 0) + 4 * covered

@@ -90,8 +90,9 @@ def draw_panel(panel: Panel, ax: Axes) -> None:
 
 
 def _wrapped(line: str, room: float) -> str:
-    letters = len(line) * room / max(style.text_width(line), 1)
-    return textwrap.fill(line, max(int(letters), 12))
+    letters = max(int(len(line) * room / max(style.text_width(line), 1)), 12)
+    parts = line.replace(": ", ":\n", 1).splitlines() if len(line) > letters else [line]
+    return "\n".join(textwrap.fill(part, letters) for part in parts)
 
 
 def _font(size: float = style.TEXT) -> dict[str, Any]:

@@ -101,12 +101,14 @@ def hypothesis(
     low, high = test.null_region
     marks = regions.hypothesis_areas(shape, (low, high))
     marks += [regions.rule(x, shape.top * 1.08) for x in (low, high) if math.isfinite(x)]
-    larger = high == math.inf or (low > -math.inf and d.prob(below=low) > d.prob(above=high))
-    outside = (-math.inf, low) if larger else (high, math.inf)
-    marks += [regions.area_label(shape, low, high, null, "accent")]
-    marks += [regions.area_label(shape, *outside, other, "posterior")]
+    roomier = low - shape.xlim[0] > shape.xlim[1] - high
+    outside = (-math.inf, low) if roomier else (high, math.inf)
+    # Each label stands above its own area, where there is room however thin that area is.
+    for region, text, color in [((low, high), null, "accent"), (outside, other, "posterior")]:
+        middle = np.mean(np.clip(region, *shape.xlim))
+        marks.append(Label(float(middle), shape.top * 1.1, text, color, leader=False))
     alt = f"The distribution of {xlabel}, split into two areas. {null}. {other}."
-    panel = shape.panel(marks, xlabel=xlabel, title=title or "")
+    panel = shape.panel(marks, xlabel=xlabel, title=title or "", ylim=(0, 1.45 * shape.top))
     return draw(Scene([panel], alt.replace("\n", ", ")), ax)
 
 

@@ -86,7 +86,9 @@ def name_labels(
         flank = -abs(y - 0.7 * min(shape.top, ceiling))
         score = np.minimum(clear, 0.3 * ceiling) + 0.1 * flank + 0.05 * ceiling * lean
         score -= ceiling * ((y > ceiling / HEADROOM * 1.1) | (y < 0.02 * min(shape.top, ceiling)))
-        best = score.argmax()
+        peak = y.argmax()
+        stands_alone = clear[peak] > 0.3 * y[peak] and np.ptp(y) > 0.5 * y[peak]
+        best = peak if stands_alone and y[peak] < 0.9 * ceiling else score.argmax()
         labels.append(Label(x[best], min(y[best], ceiling), name, color))
     return labels
 

@@ -294,3 +294,15 @@ def test_coverage_with_normal_data_matches_the_closed_form():
     reach = 2 * stats.norm.ppf(0.945) * 0.5**0.5
     expected = stats.norm(2).cdf(4 + reach) - stats.norm(2).cdf(4 - reach)
     assert explorer.result["long_run"] == pytest.approx(expected, abs=0.001)
+
+
+def test_coverage_intervals_under_a_prior_that_is_not_conjugate():
+    explorer = bg.explore.coverage(bg.Triangle(0, 1, mode=2 / 3))
+    explorer.set(truth="drawn from the prior")
+    ends = []
+    for successes in range(18):
+        theta, prior, likelihood = triangle_grid(2 / 3, 20_001, successes)
+        below = np.cumsum(prior * likelihood)
+        ends.append(np.interp([0.055, 0.945], below / below[-1], theta))
+    found = np.column_stack([explorer.result["lows"], explorer.result["highs"]])
+    assert np.abs(found[:, None] - ends).max(axis=2).min(axis=1).max() < 5e-4

@@ -209,3 +209,10 @@ def test_a_notebook_gets_the_picture_with_alt_text_and_no_repr():
     assert "0.629 to 0.918" in picture.metadata["image/png"]["alt"]
     assert "image/png" in picture.data
     assert "&lt;b&gt;" in words.data["text/html"]
+
+
+def test_on_small_axes_each_hypothesis_is_named_on_its_own_side():
+    figure, (ax, _) = plt.subplots(1, 2, figsize=(8, 3))
+    null, alternative = bg.plot.hypothesis(POST, null_at_most=0.5, ax=ax).texts
+    figure.draw_without_rendering()
+    assert null.get_position()[0] < 0.5 < alternative.get_position()[0]
