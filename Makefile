@@ -9,6 +9,8 @@ MASTERS := $(wildcard notebooks/instructor/*.ipynb)
 NOTEBOOKS ?= $(sort $(wildcard notebooks/[0-9]*.ipynb) $(MASTERS))
 RELEASED = $(filter $(MASTERS),$(NOTEBOOKS))
 BENCHMARKS ?= $(shell grep -l __main__ benchmarks/*.py)
+# The current peers need a newer Python than the kit. uv finds or fetches one, but cannot see pyenv's.
+BENCH_PYTHON ?= $(or $(lastword $(wildcard $(HOME)/.pyenv/versions/3.13*/bin/python)),3.13)
 
 .PHONY: help lab test test-browser notebooks handouts api lint bench
 .NOTPARALLEL:
@@ -48,9 +50,9 @@ bench: build/bench/.ready build/preliz/.ready ## time the kit beside its peers (
 
 # The peers never enter .venv. PreliZ pins versions of its own, so it stands apart from the rest.
 build/bench/.ready: PEERS = arviz bqplot empiricaldist nbgrader playwright
-build/preliz/.ready: PEERS = preliz
+build/preliz/.ready: PEERS = arviz-base preliz
 build/%/.ready: pyproject.toml Makefile | $(VENV)/.has-dev
-	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
+	$(BIN)/uv venv --quiet --clear --python $(BENCH_PYTHON) $(@D)
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(@D) --editable . $(PEERS)
 	@touch $@
 
