@@ -109,5 +109,6 @@ def _grade(arguments: argparse.Namespace) -> None:
         print(f"{count:6}  {status}")
     for note in notes:
         print(f"Note: {note}")
-    print(f"Read {out / 'instructor.html'}, enter marks in {out / 'marks.csv'} and grade again.")
-    print(f"Scores are in {out / 'gradebook.csv'}; the students' pages are in {out / 'feedback'}.")
+    print(f"In {out}: gradebook.csv, instructor.html, marks.csv and the students' feedback.")
+    if any(result.waiting for result in results):
+        print("Read instructor.html, fill in marks.csv, then run this same command again.")

@@ -2,8 +2,12 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 from pathlib import Path
+
+# Where a formula could start. In much of the world a spreadsheet also splits cells at semicolons.
+_FORMULA = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+@-])')
 
 
 def write_whole(path: Path, text: str, encoding: str = "utf-8") -> None:
@@ -23,7 +27,6 @@ def csv_text(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
     """Rows as CSV, with an apostrophe before anything that a spreadsheet would run as a formula."""
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows(
-        ["'" + cell if cell.lstrip().startswith(tuple("=+-@")) else cell for cell in row]
-        for row in rows
+        [_FORMULA.sub("'", cell) for cell in row] for row in rows
     )
     return text.getvalue()

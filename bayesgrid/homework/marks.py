@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 import unicodedata
 from collections import defaultdict
@@ -18,7 +19,8 @@ from bayesgrid.homework.results import Outcome, Result, State
 
 COLUMNS = ["student", "question", "mark", "out_of", "comment", "answer_id", "assignment"]
 _REQUIRED = COLUMNS[:3]
-_MARK = re.compile(r"(\d+[.,]?\d*|[.,]\d+)(?: */ *(\d+[.,]?\d*))?")
+# Excel saves a letter that its encoding lacks as ?, and a long number as 1.23457E+11.
+_BLURRED = re.compile(r"\?|\dE\+\d")
 
 
 @dataclass(frozen=True)
@@ -109,30 +111,19 @@ class MarksFile:
     def _sort_rows(
         self, results: list[Result]
     ) -> tuple[dict[tuple[str, str], list[Row]], list[str]]:
-        students = defaultdict(list)
+        by_name = defaultdict(list)
         for result in results:
-            students[_loose(result.student)].append(result.student)
+            by_name[_loose(result.student)].append(result)
         questions = {_loose(q.name): q.name for q in self.assignment.questions}
         rows, notes = defaultdict(list), []
         for row in self.rows:
-            alike = students.get(_loose(row.student), [])
-            if len(alike) > 1:  # such as 007 and 7, which a spreadsheet makes the same
-                alike = [
-                    result.student
-                    for result in results
-                    if result.student in alike
-                    and row.answer_id in ("", *(o.answer_id for o in result.outcomes))
-                ]
-                alike = [row.student] if row.student in alike else alike
-            if len(alike) == 1 and _loose(row.question) in questions:
-                rows[alike[0], questions[_loose(row.question)]].append(row)
+            question = questions.get(_loose(row.question))
+            student = _whose(row, by_name.get(_loose(row.student), []), results)
+            if student and question:
+                rows[student, question].append(row)
             elif row.mark or row.comment:
-                missing = (
-                    f"question {row.question!r}" if len(alike) == 1 else f"student {row.student!r}"
-                )
-                notes.append(
-                    f"Line {row.line} of {self.path.name} is unused: no {missing} was found."
-                )
+                missing = f"question {row.question!r}" if student else f"student {row.student!r}"
+                notes.append(f"Line {row.line} of {self.path.name} is unused: no {missing} found.")
         return rows, notes
 
     def _apply(self, rows: list[Row], outcome: Outcome) -> Outcome:
@@ -150,17 +141,15 @@ class MarksFile:
 
     def _points(self, row: Row, question: Question) -> float:
         # This catches 2,5 typed between commas, and marks given before the points were changed.
-        if row.out_of and _loose(row.out_of.replace(",", ".")) != f"{question.points:g}":
+        if row.out_of and _number(row.out_of) != question.points:
             raise ValueError(
                 f"{self.path}, line {row.line}: {question.name} is out of {question.points:g}, "
                 f"but out_of says {row.out_of}. Check the mark, then mend or empty that cell."
             )
-        if match := _MARK.fullmatch(row.mark.lstrip("'")):
-            points, out_of = (
-                float(n.replace(",", ".")) for n in match.groups(str(question.points))
-            )
-            if points <= out_of == question.points:
-                return points
+        mark, _, out_of = row.mark.partition("/")
+        points = _number(mark)
+        if 0 <= points <= question.points and (not out_of or _number(out_of) == question.points):
+            return points
         raise ValueError(
             f"{self.path}, line {row.line}: the mark {row.mark!r} for {question.name} should be a "
             f"number from 0 to {question.points:g}."
@@ -177,6 +166,21 @@ class MarksFile:
         return [cells.get(column, "") for column in self.header]
 
 
+def _whose(row: Row, namesakes: list[Result], everyone: list[Result]) -> str | None:
+    """The student a row is for. Where a spreadsheet has blurred the name, the answer tells."""
+    if len(namesakes) == 1:
+        return namesakes[0].student
+    candidates = everyone if _BLURRED.search(row.student) else namesakes
+    students = [
+        result.student
+        for result in candidates
+        if any(outcome.answer and outcome.answer_id == row.answer_id for outcome in result.outcomes)
+    ]
+    if len(students) == 1:
+        return students[0]
+    return row.student if any(result.student == row.student for result in namesakes) else None
+
+
 def _needs_a_row(outcome: Outcome) -> bool:
     """Whether there is something here that only the instructor can settle."""
     return outcome.points is None and outcome.state not in (
@@ -186,8 +190,16 @@ def _needs_a_row(outcome: Outcome) -> bool:
     )
 
 
+def _number(text: str) -> float:
+    """A number with a decimal point or comma; nan for anything else."""
+    try:
+        return float(text.lstrip("'").replace(",", "."))
+    except ValueError:
+        return math.nan
+
+
 def _loose(name: str) -> str:
     """A name without what a spreadsheet or a typist may change: case, spacing, leading zeros."""
-    name = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).lstrip("'")
+    name = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).replace("'", "")
     number = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", name)
     return number[1] if number else name

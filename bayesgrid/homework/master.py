@@ -183,7 +183,8 @@ def _questions(ran: list[NotebookNode], released: list[NotebookNode]) -> list[Qu
 
 
 def _title_and_prompt(prose: str) -> tuple[str, str]:
-    """The last heading above a question, and the text below that heading."""
+    """The last heading above a question, and the text below that heading, without hints."""
+    prose = re.sub(r"<details>.*?</details>", "", prose, flags=re.S)
     headings = list(_HEADING.finditer(prose))
     return (headings[-1][1], prose[headings[-1].end() :].strip()) if headings else ("", prose)
 

@@ -2,15 +2,15 @@
 
 import re
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bayesgrid.homework.markup import render
-from bayesgrid.homework.master import Assignment
+from bayesgrid.homework.master import Assignment, Question
 from bayesgrid.homework.record import digest
-from bayesgrid.homework.results import Result, State
+from bayesgrid.homework.results import Outcome, Result, State
 
 _GENERATOR = b'<meta name="generator" content="bayesgrid">'
 _TONES = {State.RIGHT: "good", State.WRONG: "bad", State.BLANK: "none", State.MARKED: "marked"}
@@ -32,7 +32,7 @@ _templates.filters.update(
 
 def page_name(student: str) -> str:
     """A file name that is safe on every system and is this student's alone."""
-    safe = re.sub(r"[^\w-]", "_", student)[:50]
+    safe = re.sub(r"[^\w ',()-]", "_", student)[:50]
     reserved = re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", safe, re.I)
     return f"{safe}.html" if safe == student and not reserved else f"{safe}~{digest(student)}.html"
 
@@ -52,12 +52,6 @@ def write_pages(out: Path, assignment: Assignment, results: list[Result], notes:
         (question, [(result.student, result.outcomes[i]) for result in results])
         for i, question in enumerate(assignment.questions)
     ]
-    mistakes = Counter(
-        (outcome.question.name, outcome.reason)
-        for result in results
-        for outcome in result.outcomes
-        if outcome.state is State.WRONG and outcome.reason
-    )
     scores = [result.score or 0 for result in results if not result.waiting]
     _write(
         out / "instructor.html",
@@ -70,7 +64,7 @@ def write_pages(out: Path, assignment: Assignment, results: list[Result], notes:
         finished=len(scores),
         unmarked=sum(o.state is State.UNMARKED for result in results for o in result.outcomes),
         attention=[r for r in results if r.notes or r.status not in ("graded", State.UNMARKED)],
-        mistakes=mistakes.most_common(10),
+        mistakes=_commonest_mistakes(by_question),
         checked=[
             (question, Counter(_TONES.get(outcome.state, "waiting") for _, outcome in answers))
             for question, answers in by_question
@@ -78,6 +72,21 @@ def write_pages(out: Path, assignment: Assignment, results: list[Result], notes:
         ],
         written=[(question, answers) for question, answers in by_question if not question.key],
     )
+
+
+def _commonest_mistakes(
+    by_question: list[tuple[Question, list[tuple[str, Outcome]]]],
+) -> list[tuple[int, str, str]]:
+    """Students, questions and hint. A slip carried through many questions counts once."""
+    students: dict[str, set[str]] = defaultdict(set)
+    questions: dict[str, dict[str, None]] = defaultdict(dict)
+    for question, answers in by_question:
+        for student, outcome in answers:
+            if outcome.state is State.WRONG and outcome.reason:
+                students[outcome.reason].add(student)
+                questions[outcome.reason][question.name] = None
+    hints = sorted(students, key=lambda hint: -len(students[hint]))[:10]
+    return [(len(students[hint]), ", ".join(questions[hint]), hint) for hint in hints]
 
 
 def _write(path: Path, template: str, assignment: Assignment, **context: object) -> None:

@@ -101,8 +101,15 @@ def _zip_files(archive: zipfile.ZipFile) -> tuple[list[File], list[str]]:
         if path.anchor or ".." in path.parts or len(member.filename) > MAX_PATH:
             refused.append(f"{member.filename[:100]} (an unsafe path)")
         elif path.parts and not member.is_dir() and not _is_litter(path.parts):
-            files.append(File(path.parts, partial(archive.open, member)))
+            files.append(File(path.parts, partial(_open_member, archive, member)))
     return files, refused
+
+
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    # zipfile cannot limit how far the other methods expand.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("unusual compression: unpack the zip and grade the folder")
+    return archive.open(member)
 
 
 def _require_few(count: int) -> None:

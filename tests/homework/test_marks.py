@@ -74,6 +74,15 @@ def test_ids_that_a_spreadsheet_makes_the_same_keep_their_own_marks(run_grade, m
     assert (rows["007"]["q3"], rows["7"]["q3"]) == ("3", "not yet marked")
 
 
+def test_names_that_excel_blurs_keep_their_marks(run_grade, marks, saved):
+    long_id, chinese = (answer(copy.deepcopy(saved), q3=text) for text in ("One", "Two"))
+    run_grade({"202712345678.ipynb": long_id, "李明.ipynb": chinese})
+    text = marks.read_text(encoding="utf-8-sig").replace("202712345678,q3,,", "2.02712E+11,q3,1,")
+    marks.write_bytes(text.replace("李明,q3,,", "李明,q3,2,").encode("cp1252", "replace"))
+    rows = run_grade({})
+    assert (rows["202712345678"]["q3"], rows["李明"]["q3"]) == ("1", "2")
+
+
 def test_marks_for_nobody_are_kept_and_reported(coin, marks, tmp_path):
     marks.write_text(CLEAN + "Zed,q3,1,\n007,q9,1,\n", encoding="utf-8", newline="")
     _, notes = grade(coin, tmp_path / "in", marks.parent)

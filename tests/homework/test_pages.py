@@ -34,8 +34,8 @@ def test_feedback_gives_away_no_key_rubric_or_classmate(run_grade, saved, tmp_pa
 def test_names_and_answers_stay_text(run_grade, saved, tmp_path):
     record(saved, "q2")["answer"] = {"text": "<img src=x>"}
     answer(saved, q3="<script>alert(1)</script> $\\text{<img src=x>}$")
-    rows = run_grade({"=1+1 &lt;.ipynb": saved, "@cy.ipynb": b""})
-    assert list(rows) == ["'=1+1 &lt;", "'@cy"]
+    rows = run_grade({"=1+1 &lt;.ipynb": saved, "@cy;=2.ipynb": b""})
+    assert list(rows) == ["'=1+1 &lt;", "'@cy;'=2"]
     marks = tmp_path / "out" / "marks.csv"
     assert table(marks)[0]["student"] == "'=1+1 &lt;"
     marks.write_bytes(marks.read_bytes().replace(b"q3,,3,", b"q3,1,3,<img src=x>"))
