@@ -18,7 +18,7 @@ KEPT = 300  # frames that the browser keeps for one explorer; the kernel keeps o
 REACH = 60  # steps sent ahead on each side of the control that is moving
 SIDE_REACH = 4  # and of the other controls
 _QUIET = 0.02  # seconds left to a jump's own frame, before work on its neighbours starts
-_FEW, _REST = 10, 0.25  # frames sent soon after a jump, and seconds before the others
+_FEW, _REST = 10, 0.5  # frames sent soon after a jump, and seconds before the others
 _BATCH = 0.02  # seconds of work that share a message
 _PAUSE = 0.001  # seconds between frames, in which the kernel can hear of a move
 

@@ -150,18 +150,36 @@ def test_a_changed_range_is_followed(notebook):
     expect(explorer.caption).to_have_text("0.3, 7, 10")
 
 
+def test_running_the_cells_again_leaves_no_widgets_behind(notebook):
+    count = "len(__import__('comm').get_comm_manager().comms)"
+    notebook.run_all()  # controls made before bg.explore first loads are kept, once
+    before = notebook.evaluate(count)
+    notebook.run_all()
+    assert notebook.evaluate(count) == before
+
+
 def test_frames_sent_ahead_outlast_the_kernel_and_then_it_says_so(alone):
     explorer = ExplorerPage(alone)
     explorer.slider("x").focus()
-    alone.page.wait_for_timeout(1000)
-    alone.wait_for("0.4 in drawn")
+    alone.wait_for("0.9 in drawn")
     expect(explorer.gone).to_be_hidden()
     alone.shut_down_kernel()
     explorer.slider("x").press("ArrowRight")
     expect(explorer.caption).to_have_text("0.31, 5, 10")
+    explorer.drag((0.7, 0.5))
+    expect(explorer.caption).to_have_text("0.4, 5, 10")
     explorer.slider("x").press("Home")
     expect(explorer.gone).to_be_visible()
     expect(explorer.caption).to_have_css("opacity", "0.1")
+
+
+def test_a_silent_kernel_is_reported_until_it_answers(alone):
+    explorer = ExplorerPage(alone)
+    alone.evaluate("globals().update(delay=6)")
+    explorer.slider("x").press("Home")
+    expect(explorer.gone).to_be_visible()
+    expect(explorer.caption).to_have_text("-1.0, 5, 10")
+    expect(explorer.gone).to_be_hidden()
 
 
 def test_it_says_so_after_a_restart_and_works_when_run_again(alone):

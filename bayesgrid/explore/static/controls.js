@@ -29,9 +29,11 @@ function watchControls(el, controls, plan, moved, ask) {
     });
   });
   onPage.observe(el);
-  controls.forEach((control) => control.on("change", changed));
+  // The plain "change" event is lost whenever a slider's own view sets the value again.
+  const events = "change:value change:index";
+  controls.forEach((control) => control.on(events, changed));
   return () => {
     onPage.disconnect();
-    controls.forEach((control) => control.off("change", changed));
+    controls.forEach((control) => control.off(events, changed));
   };
 }
