@@ -89,9 +89,10 @@ def test_answers_stay_folded_and_are_repeated_as_numbered_notes(handout):
     )
     assert [summary["data-note"] for summary in page("summary")] == ["1", "2"]
     assert [answer.get_text().strip() for answer in page.select(".answer")] == ["No.", "Yes."]
-    notes = [note.get_text(" ", strip=True) for note in page.select(".notes li")]
+    notes = [note.get_text(" ", strip=True) for note in page.select(".note")]
     assert notes == ["Mean No.", "Mode Yes."]
     assert page.select("details[open]") == []
+    assert [len(group("details")) for group in page.select(".choices")] == [2]
 
 
 def test_links_go_to_handouts_and_other_files_are_named(handout):

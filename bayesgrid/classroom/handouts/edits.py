@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Tag
 
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 
@@ -47,6 +47,16 @@ def embed_pictures(page: BeautifulSoup, folder: Path) -> None:
         image["src"] = f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
 
 
+def group_choices(page: BeautifulSoup) -> None:
+    """Wrap each run of folded answers, so that a question's choices print on one page."""
+    for details in page.select("details:not(details details)"):
+        before = next((node for node in details.previous_siblings if str(node).strip()), None)
+        if isinstance(before, Tag) and "choices" in before.get_attribute_list("class"):
+            before.append(details)
+        else:
+            details.wrap(page.new_tag("div", attrs={"class": "choices"}))
+
+
 def collect_answers(page: BeautifulSoup) -> list[dict[str, str]]:
     """Number the folded answers and return a copy of each, to print at the end of the handout.
 
@@ -60,7 +70,16 @@ def collect_answers(page: BeautifulSoup) -> list[dict[str, str]]:
         printed = copy.copy(body)
         for inner in printed.find_all("details"):
             inner["open"] = ""
-        answers.append({"label": summary.decode_contents(), "body": printed.decode_contents()})
-        summary["data-note"] = str(number)
+        heading = details.find_previous(HEADINGS)
+        answers.append(
+            {
+                "heading": heading.decode_contents() if heading else "",
+                "label": summary.decode_contents(),
+                "body": printed.decode_contents(),
+            }
+        )
+        # Their inline styles were for JupyterLab, and would overrule the page's own.
+        details.attrs.pop("style", None)
+        summary.attrs = {"data-note": str(number)}
         details.extend([summary, body])
     return answers

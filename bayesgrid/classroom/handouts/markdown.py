@@ -9,6 +9,7 @@ import ziamath
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 FONT_SIZE = 20  # Formulas are drawn at this size, then scaled with the text around them.
+CASES = re.compile(r"\\begin\{cases\}.*?\\end\{cases\}")
 MATH_IN_HTML = re.compile(
     r"<(code|pre|style)\b.*?</\1>|<[a-zA-Z/][^>]*>|(?P<dollars>(?<!\\)\$\$?)(?P<tex>[^$]+?)(?P=dollars)",
     re.DOTALL,
@@ -19,8 +20,10 @@ MATH_IN_HTML = re.compile(
 def draw_formula(tex: str, *, inline: bool) -> str:
     """An SVG of a LaTeX formula that sits on the baseline and takes the text's size and colour."""
     tex = " ".join(tex.split())
+    # ziamath sets a case so close to its condition that the two read as a product.
+    spaced = CASES.sub(lambda cases: re.sub(r"(?<!\\)&", r"& \\quad ", cases[0]), tex)
     try:
-        formula = ziamath.Latex(tex, size=FONT_SIZE, inline=inline, color="currentColor")
+        formula = ziamath.Latex(spaced, size=FONT_SIZE, inline=inline, color="currentColor")
         svg = formula.svgxml()
     except Exception as error:  # The parser's errors share no base class.
         raise ValueError(f"the formula ${tex}$ cannot be typeset") from error

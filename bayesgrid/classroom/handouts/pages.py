@@ -64,5 +64,6 @@ def _render_lecture(path: Path, files: dict[str, str]) -> Handout:
     edits.embed_pictures(page, path.parent)
     sections = [{"id": str(h["id"]), "html": h.decode_contents()} for h in page.find_all("h2")]
     answers = edits.collect_answers(page)
+    edits.group_choices(page)
     title = page.h1.get_text() if page.h1 else path.stem
     return Handout(files[path.name], title, sections, str(page), answers)
