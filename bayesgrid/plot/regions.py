@@ -40,8 +40,8 @@ def area_label(shape: Shape, low: float, high: float, text: str, color: str = "i
     x, y = shape.x[inside], np.minimum(shape.y[inside], shape.top)
     weights = y * y * (np.gradient(x) if x.size > 1 else 1)
     centre = float(np.average(x, weights=weights)) if weights.any() else (low + high) / 2
-    if isinstance(shape, Spikes) and x.size:
-        centre = float(x[abs(x - centre).argmin()])
+    if isinstance(shape, Spikes):  # Inside one bar, it would seem to name that bar alone.
+        return Label(centre, y.max(initial=0), f"{text} in all", color, leader=False)
     return Label(centre, 0.4 * shape.height(centre), text, color, "center")
 
 
