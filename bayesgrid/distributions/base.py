@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .draws import Draws
 
 MOST_DRAWS = 50_000_000
+_DRAWS_AT_ONCE = 2**18
 Seed = int | np.random.Generator | None
 
 
@@ -287,6 +288,9 @@ class Distribution(Immutable, ABC):
         if seed is not None and not isinstance(seed, np.random.Generator):
             fingerprint = "{:.5e} {:.5e}".format(*self.quantile([0.3183, 0.7854]))
             stream = checks.whole(seed, "seed", most=2**128), zlib.crc32(fingerprint.encode())
+        rng, values = np.random.default_rng(stream or seed), np.empty(size)
         with np.errstate(all="ignore"):
-            values = self._draw(size, np.random.default_rng(stream or seed))
+            for start in range(0, size, _DRAWS_AT_ONCE):
+                batch = values[start : start + _DRAWS_AT_ONCE]
+                batch[:] = self._draw(batch.size, rng)
         return Draws.sampled(values, self, stream)

@@ -13,6 +13,7 @@ from .base import Distribution, Region, elementwise
 from .checks import Array, UndefinedError
 from .display import format_argument
 from .interval import Pieces
+from .search import pick
 
 # Masses closer than this, relatively, differ by rounding alone.
 _TIE = 1e-11
@@ -157,11 +158,4 @@ class Discrete(Distribution):
         return tuple(zip(self.values[lows].tolist(), self.values[highs].tolist(), strict=True))
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
-        # Invert the CDF. A table of equal slots settles most draws without a search.
-        uniform, totals = rng.random(size), self._below[1:]
-        slots = 1 << min(size, 8 * totals.size).bit_length()
-        table = totals.searchsorted(np.arange(slots) / slots, "right")
-        ranks = table.take((uniform * slots).astype(np.intp))
-        unsettled = np.flatnonzero(totals.take(ranks) <= uniform)
-        ranks[unsettled] = totals.searchsorted(uniform[unsettled], "right")
-        return self.values.take(ranks)
+        return self.values.take(pick(self._below[1:], rng.random(size)))

@@ -12,9 +12,9 @@ _FEWEST_IN_TAIL = 10
 
 def effective_size(series: np.ndarray) -> float:
     """How many independent draws a chain is worth, by Geyer's initial positive sequence."""
-    batch = math.ceil(series.size / 2**14)
+    batch = math.ceil(series.size / 4095)
     means = series[: series.size // batch * batch].reshape(-1, batch).mean(axis=1)
-    spectrum = np.abs(np.fft.rfft(means - means.mean(), 2 * means.size)) ** 2
+    spectrum = np.abs(np.fft.rfft(means - means.mean(), 2 << means.size.bit_length())) ** 2
     covariances = np.fft.irfft(spectrum)[: means.size // 2 * 2] / means.size
     pairs = covariances[::2] + covariances[1::2]
     positive = pairs[: np.append(pairs <= 0, True).argmax()]

@@ -7,7 +7,6 @@ import numpy as np
 
 from .checks import Array
 from .interval import Pieces
-from .search import Function
 
 _FEWEST_TO_SPLIT = 50
 
@@ -27,11 +26,10 @@ def highest_pieces(draws: Array, mass: float) -> Pieces:
     whole = (narrowest(draws, count),)
     if draws.size < _FEWEST_TO_SPLIT or not 0 < draws[-1] - draws[0] < math.inf:
         return whole
-    at_rank = _untied(draws)
-    cuts = _cuts(draws, at_rank)
+    cuts = _cuts(draws)
     stride = math.ceil(draws.size / 20_000)
     while cuts:
-        thinned = at_rank(np.arange(0.0, draws.size, stride))
+        thinned = _untied(draws, np.arange(0.0, draws.size, stride))
         segments = np.split(thinned, [math.ceil(cut / stride) for cut in cuts])
         shares, spacing = _share_out(segments, count / stride)
         spacing /= stride
@@ -41,7 +39,7 @@ def highest_pieces(draws: Array, mass: float) -> Pieces:
         # A valley that stands above the waterline leaves only a chance gap between draws.
         for (index, before), (_, after) in pairwise(pieces.items()):
             shores = [draws.searchsorted(before[1], "right") - 1, draws.searchsorted(after[0])]
-            if np.ptp(at_rank(np.array(shores))) < 10 * spacing:
+            if np.ptp(_untied(draws, np.array(shores))) < 10 * spacing:
                 del cuts[index]
                 break
         else:
@@ -51,30 +49,41 @@ def highest_pieces(draws: Array, mass: float) -> Pieces:
     return whole
 
 
-def _untied(draws: Array) -> Function:
-    """Return the draw at any rank, with ties spread over the space between neighbouring values.
+def _untied(draws: Array, ranks: Array) -> Array:
+    """The draws at `ranks`, with ties spread over the space between neighbouring values.
 
     A space about twice as wide as those beside it stays empty.
     """
     rounding = 1e-14 * max(abs(draws[draws.size // 4]), abs(draws[-1 - draws.size // 4]))
-    rises = draws[1:] - draws[:-1] > rounding
-    if np.count_nonzero(rises) in (0, rises.size):
-        return lambda ranks: draws[ranks.astype(np.intp)]
-    starts = np.append(0, np.flatnonzero(rises) + 1)
-    counts, values = np.diff(starts, append=draws.size), draws[starts]
-    spaces = values[1:] - values[:-1]
-    beside = np.maximum(np.append(spaces[1:], 0), np.append(0, spaces[:-1]))
-    halves = np.where((spaces > 1.9 * beside) & (beside > 0), beside, spaces) / 2
-    reach = np.column_stack([-np.append(halves[0], halves), np.append(halves, halves[-1])])
-    spread = values[:, None] + reach * (1 - 1 / counts[:, None])
-    ends = np.column_stack([starts, starts + counts - 1.0])
-    return lambda ranks: np.interp(ranks, ends.ravel(), spread.ravel())
+    values = draws[ranks.astype(np.intp)]
+
+    def first_rank(x: Array) -> np.ndarray:
+        return draws.searchsorted(x - rounding)
+
+    def next_rank(x: Array) -> np.ndarray:
+        return draws.searchsorted(x + rounding, "right")
+
+    start, stop = first_rank(values), next_rank(values)
+    if (stop - start).max() == 1:
+        return values
+    lower, upper = draws.take(start - 1, mode="clip"), draws.take(stop, mode="clip")
+    below, above = values - lower, upper - values
+    further_below = lower - draws.take(first_rank(lower) - 1, mode="clip")
+    further_above = draws.take(next_rank(upper), mode="clip") - upper
+
+    def half(space: Array, beside: Array) -> Array:
+        return np.where(((space > 1.9 * beside) & (beside > 0)) | (space == 0), beside, space) / 2
+
+    left = half(below, np.maximum(further_below, above))
+    right = half(above, np.maximum(further_above, below))
+    spread = values - left + (left + right) * (ranks - start + 0.5) / (stop - start)
+    return np.where(stop - start > 1, spread, values)
 
 
-def _cuts(draws: Array, at_rank: Function) -> list[int]:
+def _cuts(draws: Array) -> list[int]:
     """The ranks at which the draws thin out, by more than chance, between two peaks."""
     block = max(8, math.isqrt(draws.size))
-    log_widths = np.log(np.diff(at_rank(np.arange(0.0, draws.size, block))))
+    log_widths = np.log(np.diff(_untied(draws, np.arange(0.0, draws.size, block))))
     # The log of a block's width has a standard error of 1 / sqrt(block).
     valleys = _valleys(log_widths, max(5 * math.sqrt(2 / block), math.log(1.5)))
     widest = [np.diff(draws[k * block : (k + 1) * block + 1]).argmax() for k in valleys]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.polynomial import chebyshev
 
 from .checks import Array, UndefinedError
-from .search import Function, solve
+from .search import Function, pick, solve
 from .special import log_sum
 from .survey import Survey, survey
 
@@ -120,15 +120,22 @@ class Panels:
         return x
 
     @cached_property
-    def _fine_table(self) -> tuple[Array, Array]:
+    def _slices(self) -> tuple[Array, Array, Array]:
+        """Thin slices of the panels: the probability up to each one's end, that end, and dx/dp."""
         positions = np.linspace(0, 1, max(17, min(513, 2**21 // self.left.size)))
-        within = self._area_series @ chebyshev.chebvander(2 * positions - 1, _DEGREE + 1).T
-        below = np.maximum.accumulate((self.before[:, None] + within).ravel())
-        return below, (self.left[:, None] + self.width[:, None] * positions).ravel()
+        heavy = self.masses > 1e-14
+        within = self._area_series[heavy] @ chebyshev.chebvander(2 * positions - 1, _DEGREE + 1).T
+        below = np.maximum.accumulate((self.before[heavy, None] + within).ravel())
+        x = (self.left[heavy, None] + self.width[heavy, None] * positions).ravel()
+        shares = np.diff(below)
+        stretch = np.where(shares > 1e-15, np.diff(x) / shares, 0)
+        return np.append(below[1:], 1), np.append(x[1:], x[-1]), np.append(stretch, 0)
 
     def quick_quantile(self, p: Array) -> Array:
         """Invert `cdf` by a table, to about a millionth in probability: enough for draws."""
-        return self._place_in_caps(np.interp(p, *self._fine_table), p)
+        totals, ends, stretch = self._slices
+        which = pick(totals, p)
+        return self._place_in_caps(ends[which] - (totals[which] - p) * stretch[which], p)
 
 
 def _refine(log_density: Function, plan: Survey) -> tuple[Array, Array, Array, float]:

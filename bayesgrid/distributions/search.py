@@ -41,6 +41,19 @@ def _middle_float(low: Array, high: Array) -> Array:
     return np.abs(middle).view(np.float64) * np.sign(middle)
 
 
+def pick(totals: Array, uniform: Array) -> NDArray[np.intp]:
+    """For each number from 0 to 1, the first of the rising `totals` that exceeds it.
+
+    A table of equal slots settles most of them without a search.
+    """
+    slots = 1 << min(uniform.size // 4, 8 * totals.size).bit_length()
+    table = totals.searchsorted(np.arange(slots) / slots, "right")
+    ranks = table.take((uniform * slots).astype(np.intp))
+    unsettled = np.flatnonzero(totals.take(ranks) <= uniform)
+    ranks[unsettled] = totals.searchsorted(uniform[unsettled], "right")
+    return ranks
+
+
 def local_peaks(heights: Array) -> NDArray[np.intp]:
     """Return the inner positions that top one neighbour and are not below the other."""
     left, middle, right = heights[:-2], heights[1:-1], heights[2:]

@@ -8,9 +8,10 @@ import numpy as np
 from .checks import Array, UndefinedError
 from .search import Function, climb, local_peaks
 
-_RUNGS = 4.0 ** np.arange(301)
-_NEAREST, _FARTHEST = 2.0**-300, 2.0**300
-_AROUND_ZERO = np.concatenate([-_NEAREST * _RUNGS, [0], _NEAREST * _RUNGS])
+# Distances to try: every power of 4 at everyday scales, and every sixth one beyond.
+_RUNGS = 4.0 ** np.union1d(np.arange(-150, 151, 6), np.arange(-24, 25))
+_AROUND_ZERO = np.concatenate([-_RUNGS, [0], _RUNGS])
+_CAP_STEPS = np.array([1.0, 4, 16])
 _MOST_PEAKS = 2000
 # A stretch is skipped if its share of the mass, and of the variance, is below e^-40.
 NEGLIGIBLE = 40
@@ -112,15 +113,15 @@ def survey(log_density: Function, low: float, high: float, hints: Array) -> Surv
 
 
 def _ladder(end: float, other: float) -> Array:
-    """Points that start at a cap's edge and move away from `end` by factors of four."""
+    """Three points at a cap's edge, then points ever further from `end`."""
     inward = math.copysign(1, other - end)
     if math.isinf(end):
-        reach = max(_FARTHEST, abs(other) * 2**20 if math.isfinite(other) else 0)
-        return -inward * reach / _RUNGS[:12]
+        reach = max(_RUNGS[-1], abs(other) * 2**20 if math.isfinite(other) else 0)
+        return -inward * reach / _CAP_STEPS
     width = abs(other - end)
-    nearest = max(64 * abs(math.nextafter(end, other) - end), min(_NEAREST, width * 2**-20))
-    distances = nearest * _RUNGS
-    return end + inward * distances[distances < width / 2]
+    nearest = max(64 * abs(math.nextafter(end, other) - end), min(_RUNGS[0], width * 2**-20))
+    further = _RUNGS[(16 * nearest < _RUNGS) & (width / 2 > _RUNGS)]
+    return end + inward * np.concatenate([nearest * _CAP_STEPS, further])
 
 
 def _cap(end: float, x: Array, heights: Array, top: float) -> Cap:

@@ -1,10 +1,12 @@
 """From a prior and data to a posterior, and what follows from one."""
 
 from .compare import compare
-from .data import BinomialData, Data, ModelData, NormalData, PoissonData
-from .grid import Grid, grid
+from .data import BinomialData, Data, NormalData, PoissonData
+from .grid import grid
+from .grid_distribution import Grid
 from .grid_fit import GridWarning
 from .hypothesis import HypothesisTest, hypothesis_test
+from .model_data import ModelData
 from .posterior import posterior
 from .predictive import predictive
 

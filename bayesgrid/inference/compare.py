@@ -8,7 +8,7 @@ from ..distributions import Distribution, Draws, Table, as_distribution
 from ..distributions.display import format_argument, format_probability
 from ..distributions.summary import error_cell, number_cell
 from ..distributions.table import Cell
-from .grid import Grid
+from .grid_distribution import Grid
 
 
 def compare(*distributions: Any, mass: float = 0.95, above: float | None = None) -> Table:

@@ -55,7 +55,7 @@ def log_product(prior: Continuous, data: Data, theta: Array) -> Array:
 def update(prior: Continuous, data: Data) -> Continuous:
     """Return the true posterior."""
     support = overlap(prior, data)
-    if not data.size and support == prior.support and getattr(prior, "is_proper", True):
+    if not data.size and support == prior.support and prior.is_proper:
         return prior
     if conjugate := data.conjugate(prior):
         return conjugate

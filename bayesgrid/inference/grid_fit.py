@@ -10,7 +10,7 @@ from ..distributions import Continuous, Discrete, UndefinedError
 from ..distributions.checks import Array
 from ..distributions.display import format_argument
 from .data import Data
-from .exact import log_product, overlap
+from .exact import overlap
 
 # The most mass that one point may hold: on a grid we choose, and before a user's is blurred.
 SHARP, BLURRED = 0.1, 1 / 3
@@ -31,13 +31,20 @@ class GridWarning(UserWarning):
     """
 
 
-def plainly_fits(grid: Discrete, logs: Array, prior: Continuous, data: Data) -> bool:
+def probe_points(prior: Continuous, data: Data, values: Array) -> Array:
+    """The grid's ends and the landmarks of prior and likelihood: where `plainly_fits` looks."""
+    low, high = overlap(prior, data)
+    x = np.sort(np.concatenate([prior.landmarks, data.landmarks, values[[0, -1]]]))
+    return x[(x >= low) & (x <= high)]
+
+
+def plainly_fits(grid: Discrete, x: Array, logs: Array, allowed: tuple[float, float]) -> bool:
     """A quick sufficient test, which spares most grids the cost of the true posterior.
 
-    No point may hold more than `BLURRED`, and prior × likelihood, tried at the landmarks of
-    both, must show nothing between the points or beyond the ends.
+    `logs` is log prior × likelihood at the probe points `x`, less its top on the grid. It must
+    show nothing between the points or beyond the ends.
     """
-    if grid.mass.max() > BLURRED or not getattr(prior, "is_proper", True):
+    if grid.mass.max() > BLURRED:
         return False
     # A jump, or an end that holds mass, moves the mean in proportion to its distance from it.
     mass, levers = grid.mass, np.abs(grid.values - grid.mean())
@@ -45,11 +52,8 @@ def plainly_fits(grid: Discrete, logs: Array, prior: Continuous, data: Data) -> 
     shift = bends @ levers[1:-1] + (mass[0] * levers[0] + mass[-1] * levers[-1]) / 2
     if shift > 0.75 * (grid.values[1] - grid.values[0]):
         return False
-    values, (low, high) = grid.values, overlap(prior, data)
-    x = np.sort(np.concatenate([prior.landmarks, data.landmarks, grid.support]))
-    x = x[(x >= low) & (x <= high)]
-    # In units of mass for each step.
-    heights = np.exp(log_product(prior, data, x) - logs.max()) * grid.mass.max()
+    values, (low, high) = grid.values, allowed
+    heights = np.exp(logs) * mass.max()  # In units of mass for each step.
     after = values.searchsorted(x).clip(1, values.size - 1)
     neighbours = np.maximum(grid.mass[after - 1], grid.mass[after])
     inside = (x >= values[0]) & (x <= values[-1])

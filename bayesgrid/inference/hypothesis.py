@@ -19,7 +19,7 @@ from ..distributions.display import SMALLEST_SHOWN, format_argument, format_prob
 from ..distributions.table import Cell
 from .data import Data
 from .exact import log_evidence, update
-from .grid import Grid
+from .grid_distribution import Grid
 
 Chances = tuple[float, float]
 

@@ -7,7 +7,8 @@ import numpy as np
 from ..distributions import Discrete, Distribution
 from .data import Data
 from .exact import checked, impossible, update
-from .grid import Grid, grid
+from .grid import grid
+from .grid_distribution import Grid
 
 
 def posterior(prior: Any, data: Data) -> Distribution:

@@ -22,7 +22,8 @@ from ..distributions import (
 from ..distributions.base import Seed
 from ..distributions.checks import Array
 from ..distributions.integrated import Integrated
-from .data import BinomialData, Data, ModelData, NormalData, PoissonData
+from .data import BinomialData, Data, NormalData, PoissonData
+from .model_data import ModelData
 
 MOST_OUTCOMES = 1_000_000
 SIMULATIONS = 100_000

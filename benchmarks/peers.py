@@ -1,0 +1,176 @@
+"""The kit's calculations beside the fastest peer at each, on several problems.
+
+Each side starts from the prior's parameters and the raw data, and the two must agree.
+"""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import integrate, stats
+from timing import medians, milliseconds, print_header, print_row
+
+import bayesgrid as bg
+
+PRELIZ_PYTHON = Path(__file__).parents[1] / "build" / "preliz" / "bin" / "python"
+MASS = 0.97
+COUNTS = np.array([4, 7, 2, 5, 6, 3])
+HEIGHTS = np.array([1.3, 2.9, 2.2, 0.8, 1.9])
+
+
+@dataclass
+class Problem:
+    name: str
+    ours: Callable[[], tuple[Any, Any]]
+    product: Callable[[Any], Any]  # Prior × likelihood, as a SciPy user writes it.
+    bounds: tuple[float, float]
+    threshold: float
+
+
+LOGNORMAL = stats.lognorm(1, scale=3)
+PROBLEMS = [
+    Problem(
+        "triangle, 14 of 17",
+        lambda: (bg.Triangle(0, 1, mode=2 / 3), bg.BinomialData(14, 17)),
+        lambda x: stats.triang.pdf(x, 2 / 3) * 680 * x**14 * (1 - x) ** 3,
+        (0, 1),
+        0.75,
+    ),
+    Problem(
+        "normal, 212 of 640",
+        lambda: (bg.Normal(0.5, 0.2), bg.BinomialData(212, 640)),
+        lambda x: stats.norm.pdf(x, 0.5, 0.2) * (x / 0.33) ** 212 * ((1 - x) / 0.67) ** 428,
+        (0, 1),
+        0.3505,
+    ),
+    Problem(
+        "SciPy lognormal, 6 counts",
+        lambda: (LOGNORMAL, bg.PoissonData(COUNTS)),
+        lambda x: LOGNORMAL.pdf(x) * stats.poisson.pmf(COUNTS.sum(), COUNTS.size * x),
+        (0, 15),
+        5,
+    ),
+    Problem(
+        "gamma, 5 measurements",
+        lambda: (bg.Gamma(2, rate=0.5), bg.NormalData(HEIGHTS, std=1)),
+        lambda x: stats.gamma.pdf(x, 2, scale=2) * stats.norm.pdf(HEIGHTS.mean(), x, 5**-0.5),
+        (0, 6),
+        2,
+    ),
+]
+
+
+def five_summaries(d: bg.Distribution, problem: Problem) -> list[float]:
+    return [d.mean(), d.median(), d.mode(), *d.eti(MASS), d.prob(above=problem.threshold)]
+
+
+def our_posterior(problem: Problem) -> list[float]:
+    return five_summaries(bg.posterior(*problem.ours()), problem)
+
+
+def scipy_posterior(problem: Problem) -> list[float]:
+    total = integrate.quad(problem.product, *problem.bounds)[0]
+
+    class Posterior:
+        __make_distribution_version__ = "1.16.0"
+        parameters = {"total": (0, np.inf)}  # noqa: RUF012
+        support = problem.bounds
+
+        def pdf(self, x, total):
+            return problem.product(x) / total
+
+    d = stats.make_distribution(Posterior())(total=total)
+    ends = d.icdf([(1 - MASS) / 2, (1 + MASS) / 2])
+    return [d.mean(), d.median(), d.mode(), *ends, d.ccdf(problem.threshold)]
+
+
+def our_grid(problem: Problem) -> list[float]:
+    return five_summaries(bg.grid(*problem.ours(), 1001, problem.bounds), problem)
+
+
+def pmf_of(problem: Problem) -> Any:
+    from empiricaldist import Pmf
+
+    theta = np.linspace(*problem.bounds, 1001)
+    pmf = Pmf(problem.product(theta), theta)
+    pmf.normalize()
+    return pmf
+
+
+def empiricaldist_grid(problem: Problem) -> list[float]:
+    pmf = pmf_of(problem)
+    tail = pmf.prob_gt(problem.threshold)
+    return [pmf.mean(), pmf.median(), pmf.mode(), *pmf.credible_interval(MASS), tail]
+
+
+def our_draws(problem: Problem) -> list[float]:
+    d = bg.grid(*problem.ours(), 1001, problem.bounds).sample(100_000, seed=1)
+    return [*d.hpdi(MASS), *d.eti(MASS), d.median(), d.mean(), d.prob(above=problem.threshold)]
+
+
+def arviz_draws(problem: Problem) -> list[float]:
+    import arviz
+
+    pmf = pmf_of(problem)
+    d = np.random.default_rng(1).choice(pmf.qs, 100_000, p=pmf.ps)
+    ends = [*arviz.hdi(d, MASS), *np.quantile(d, [(1 - MASS) / 2, (1 + MASS) / 2])]
+    return [*ends, np.median(d), d.mean(), np.mean(d > problem.threshold)]
+
+
+def race(job: str, case: str, ours: Callable, peer: str, theirs: Callable, goal: int) -> None:
+    np.testing.assert_allclose(ours(), theirs(), rtol=0.03)
+    our_time, their_time = medians(ours, theirs, seconds=2)
+    times = milliseconds(our_time), peer, milliseconds(their_time)
+    print_row(job, case, *times, f"{their_time / our_time:.1f}x", f"{goal}x")
+
+
+def race_preliz() -> None:
+    import preliz
+
+    for a, b in [(15, 4), (2.5, 40), (300, 700)]:
+        race(
+            "HPDI",
+            f"Beta({a}, {b})",
+            lambda a=a, b=b: tuple(bg.Beta(a, b).hpdi(0.89)),
+            "PreliZ",
+            lambda a=a, b=b: preliz.Beta(a, b).hdi(0.89, fmt="none"),
+            2,
+        )
+
+
+def in_new_process(code: str) -> Callable[[], int]:
+    return lambda: subprocess.run([sys.executable, "-c", code], check=True).returncode
+
+
+def main() -> None:
+    print_header("job", "problem", "bayesgrid, ms", "peer", "peer, ms", "ratio", "goal")
+    for job, ours, peer, theirs, goal in [
+        ("posterior, five summaries", our_posterior, "SciPy", scipy_posterior, 20),
+        ("grid, five summaries", our_grid, "empiricaldist", empiricaldist_grid, 2),
+        ("grid, draws, summaries", our_draws, "empiricaldist, ArviZ", arviz_draws, 3),
+    ]:
+        for problem in PROBLEMS:
+            race(job, problem.name, partial(ours, problem), peer, partial(theirs, problem), goal)
+    sys.stdout.flush()
+    subprocess.run([PRELIZ_PYTHON, __file__, "preliz"], check=True)
+    first_interval = (
+        "import bayesgrid as bg;"
+        "bg.posterior(bg.Triangle(0, 1, mode=2/3), bg.BinomialData(14, 17)).hpdi(0.97)"
+    )
+    race(
+        "new process to first interval",
+        PROBLEMS[0].name,
+        in_new_process(first_interval),
+        "importing empiricaldist",
+        in_new_process("import empiricaldist"),
+        3,
+    )
+
+
+if __name__ == "__main__":
+    race_preliz() if sys.argv[1:] == ["preliz"] else main()
