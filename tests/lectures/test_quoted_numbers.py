@@ -1,0 +1,102 @@
+"""Numbers in folded answers, which nbval cannot see, agree with what the student will find."""
+
+import re
+
+import pytest
+
+import bayesgrid as bg
+from tests.lectures.lecture_files import FOLD, PATHS, read, run, sources
+
+# For each thing to try, the settings that the student visits, and the numbers that both the
+# explorer's sentence and the folded explanation must then hold.
+WALKS = {
+    ("00", "update"): [
+        [({}, "0.800"), ({"prior_weight": 20}, "0.651")],
+        [({"trials": 200}, "0.796")],
+        [({"prior_weight": 2, "rule_out_above": 0.6}, "0.596")],
+    ],
+    ("01", "estimates"): [
+        [({"loss": "squared"}, "0.789 0.00831")],
+        [({"loss": "absolute"}, "0.800")],
+        [({"loss": "all-or-nothing"}, "0.824 0.01 0.911")],
+    ],
+    ("02", "intervals"): [
+        [({"lower_tail": 0}, "0.896"), ({"lower_tail": 0.11}, "0.328")],
+        [({"lower_tail": 0.055}, "0.289"), ({"lower_tail": 0.083}, "8.3 2.7 0.281")],
+    ],
+    ("02", "coverage"): [
+        [({"theta": 0.5}, "85.7"), ({"theta": 0.75}, "91")],
+        [({"prior_weight": 20, "theta": 0.5}, "98.7"), ({"theta": 0.8}, "11.8")],
+        [({"truth": "drawn from the prior"}, "89")],
+    ],
+    ("03", "hpdi"): [
+        [({}, "0.172 0.366 0.600 0.911")],
+        [({"waterline": 1.5}, "61.7")],
+        [({"waterline": 0.15}, "99.1")],
+    ],
+    ("03", "scale"): [
+        [],
+        [({"scale": "odds"}, "0.515 0.898 0.654 0.935")],
+        [({"scale": "log-odds"}, "0.615 0.912 0.629 0.918")],
+    ],
+    ("04", "hypothesis"): [
+        [({"threshold": 0.75}, "0.306 0.353")],
+        [({"threshold": 0.5, "prior_weight": 20}, "0.0326"), ({"prior_weight": 100}, "0.154")],
+        [({"prior_weight": 20, "prior_mean": 0.2}, "0.566 0.00636")],
+    ],
+    ("05", "grid"): [
+        [({"step": "product"}, "1.35")],
+        [({"step": "normalised"}, "0.213"), ({"points": 1001}, "0.00438 4.38")],
+    ],
+    ("06", "monte_carlo"): [
+        [({"draws": 1_000_000}, "0.450 0.557")],
+        [({"points": 1001}, "0.555")],
+        [({}, "0.278"), ({"trials": 100}, "82 0.124")],
+    ],
+}
+CODE = re.compile(r"```python\n(.*?)```", re.DOTALL)
+
+
+def numbers(text):
+    return set(re.findall(r"\d+(?:\.\d+)?", text))
+
+
+def without_pictures(cells):
+    """The lecture's code, less the last line of each cell that only draws."""
+    return [re.sub(r"(?m)^bg\.(plot|explore)\..*\Z", "", code) for code in sources(cells, "code")]
+
+
+@pytest.mark.parametrize(("number", "name"), WALKS)
+def test_an_explanation_quotes_what_the_explorer_shows(number, name):
+    cells, namespace = read(number), {}
+    (at,) = [i for i, cell in enumerate(cells) if cell.source.startswith(f"bg.explore.{name}(")]
+    run(without_pictures(cells[:at]), namespace)
+    explorer = eval(cells[at].source, namespace)
+    explanations = FOLD.findall(cells[at + 1].source)
+    for stops, (_, explanation) in zip(WALKS[number, name], explanations, strict=False):
+        for settings, quoted in stops:
+            explorer.set(**settings)
+            assert numbers(quoted) <= numbers(explorer.scene.caption) & numbers(explanation)
+    explorer.close()
+
+
+@pytest.mark.parametrize("number", [path.name[:2] for path in PATHS[:7]])
+def test_the_code_in_an_answer_prints_the_numbers_that_the_answer_states(number):
+    cells, namespace = read(number), {}
+    run(without_pictures(cells), namespace)
+    answers = [body for _, body in FOLD.findall(cells[-1].source) if CODE.search(body)]
+    assert answers
+    lecture = numbers("".join(sources(cells[:-1], "markdown")))
+    for answer in answers:
+        printed = numbers(run(CODE.findall(answer), namespace))
+        stated = set(re.findall(r"\d+\.\d{2,}", CODE.sub("", answer)))
+        assert printed
+        assert stated - lecture <= printed
+
+
+def test_overlapping_intervals_can_hide_a_probable_difference():
+    """The example in a prediction of notebook 07."""
+    high, low = bg.Beta(31, 21), bg.Beta(21, 31)
+    assert high.eti(0.89).low < low.eti(0.89).high
+    difference = high.sample(100_000, seed=1) - low.sample(100_000, seed=2)
+    assert difference.prob(above=0) == pytest.approx(0.98, abs=0.006)
