@@ -71,7 +71,7 @@ def whole(value: Any, name: str, *, least: int = 0, most: int) -> int:
         raise ValueError(f"{name} {bound}, but is {result:g}.")
     if result > most:
         raise ValueError(f"{name} is {result:,.0f}, but the limit is {most:,}.")
-    return round(result)
+    return int(value) if isinstance(value, numbers.Integral) else round(result)
 
 
 def share(value: Any, name: str = "mass") -> float:

@@ -82,6 +82,14 @@ class Continuous(Distribution):
     def _trace(self) -> Array:
         return self._quantile(LANDMARK_LEVELS)
 
+    def _miss(self, x: Array, p: Array) -> tuple[Array, Array]:
+        """How far the CDF at `x` is past `p`, relative to the nearer tail; and its slope."""
+        tail = np.minimum(p, 1 - p)
+        excess = (self._rough_cdf if p.min(initial=1) > 1e-4 else self._cdf)(x) - p
+        if (upper := p > 1 - 1e-4).any():
+            excess[upper] = tail[upper] - self._sf(x[upper])
+        return excess / tail, np.exp(self._log_density(x)) / tail
+
     def _turning_points(self, x: Array, heights: Array) -> Array:
         """Locate the peaks and troughs that lie between the points `x`."""
         found = []

@@ -98,9 +98,12 @@ def _vectorised(
 
     def at_one(x: np.float64) -> float:
         try:
-            return float(function(x))
+            height = function(x)
         except (ArithmeticError, ValueError):  # The math module's way of giving NaN.
             return math.nan
+        if height is None:
+            raise TypeError(f"The function returns nothing at {x:g}. Is a `return` missing?")
+        return height if isinstance(height, float) else np.asarray(height, dtype=float).item()
 
     def one_by_one(x: Array) -> Array:
         return np.fromiter(map(at_one, x), float, x.size)

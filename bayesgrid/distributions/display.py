@@ -26,7 +26,8 @@ def format_together(*numbers: float, resolution: float | None = None) -> list[st
     finite = sorted({float(x) for x in numbers if math.isfinite(x)}) or [0.0]
     largest = max(-finite[0], finite[-1])
     if resolution:
-        decimals = -_exponent(resolution)
+        decimals = -_exponent(max(resolution, 1e-15 * largest))
+        largest = max(largest, min(1000 * resolution, 1))
     elif largest < 1e9 and all(x.is_integer() for x in finite):
         decimals = 0
     else:
@@ -81,5 +82,6 @@ def _write(x: float, decimals: int, largest: float) -> str:
     if math.isinf(x):
         return "∞" if x > 0 else "-∞"
     if largest >= 1e9 or 0 < largest < 1e-4:
-        return f"{x:.{max(0, decimals + _exponent(largest))}e}" if x else "0"
+        x = round(float(x), decimals)
+        return f"{x:.{max(0, decimals + _exponent(abs(x)))}e}" if x else "0"
     return f"{x:z.{max(0, decimals)}f}"

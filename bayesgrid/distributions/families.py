@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from functools import partial
 
 import numpy as np
 from scipy import special
@@ -22,6 +23,16 @@ class Family(Continuous):
 
     def _turning_points(self, x: Array, heights: Array) -> Array:
         return x[:0]  # The corners already include them.
+
+    def _verified(self, x: Array, p: Array) -> Array:
+        """Solve again where SciPy's quantiles `x` are wrong, as some are at large counts."""
+        miss, slope = self._miss(x, p)
+        wrong = (p > 0) & (p < 1) & ~(np.abs(miss) <= 1e-7 + 2 * slope * np.spacing(x))
+        if wrong.any():
+            reach = self.mean() + self.std() * np.array([[-1000], [1000]])
+            low, high = np.clip(reach, *self.support) * np.ones(wrong.sum())
+            x[wrong] = solve(partial(self._miss, p=p[wrong]), low, high)
+        return x
 
     def __repr__(self) -> str:
         arguments = (f"{name}={format_argument(x)}" for name, x in self._arguments().items())
@@ -79,7 +90,8 @@ class Beta(Family):
         return special.betaincc(self.a, self.b, np.clip(x, 0, 1))
 
     def _quantile(self, p: Array) -> Array:
-        return special.betaincinv(self.a, self.b, p)
+        x = special.betaincinv(self.a, self.b, p)
+        return x if self.a + self.b < LARGE_COUNT else self._verified(x, p)
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
         return rng.beta(self.a, self.b, size)
@@ -137,14 +149,7 @@ class Gamma(Family):
 
     def _quantile(self, p: Array) -> Array:
         x = special.gammaincinv(self.shape, p) / self.rate
-        if self.shape >= LARGE_COUNT:  # Mend the lower tail, as `gamma_cdf` does.
-            far = (p > 0) & (p < 1e-4)
-
-            def miss(points: Array) -> tuple[Array, Array]:
-                return self._cdf(points) / p[far] - 1, np.exp(self._logpdf(points)) / p[far]
-
-            x[far] = solve(miss, x[far] - 2 * self.std(), x[far] + 2 * self.std())
-        return x
+        return x if self.shape < LARGE_COUNT else self._verified(x, p)
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
         return rng.standard_gamma(self.shape, size) / self.rate

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -120,19 +121,8 @@ class Mixture(Continuous):
     def _quantile(self, p: Array) -> Array:
         inner = (p > 0) & (p < 1)
         result = np.where(p > 0, self.support[1], self.support[0])
-        target = p[inner]
-        tail = np.minimum(target, 1 - target)
-        upper = target > 1 - 1e-4
-        cdf = self._rough_cdf if tail.min(initial=1) > 1e-4 else self._cdf
-
-        def miss(x: Array) -> tuple[Array, Array]:
-            excess = cdf(x) - target
-            if upper.any():
-                excess[upper] = tail[upper] - self._sf(x[upper])
-            return excess / tail, np.exp(self._log_density(x)) / tail
-
-        each = np.array([part._quantile(target) for part in self.parts])
-        result[inner] = solve(miss, each.min(axis=0), each.max(axis=0))
+        each = np.array([part._quantile(p[inner]) for part in self.parts])
+        result[inner] = solve(partial(self._miss, p=p[inner]), each.min(axis=0), each.max(axis=0))
         return result
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:

@@ -49,7 +49,11 @@ class Panels:
         total = float((areas @ _WEIGHTS).sum() + cap_masses.sum())
         self.log_total = top + float(np.log(total))
         doubts = np.array([log_doubt, *(cap.log_doubt for cap in self.caps)])
-        if not log_sum(doubts) - self.log_total < math.log(1e-6):
+        floats = self.width / np.spacing(np.maximum(-self.left, self.right))
+        too_narrow = (
+            floats[areas @ _WEIGHTS > 1e-12 * total].sum() < 1000 and cap_masses.sum() < total / 2
+        )
+        if too_narrow or not log_sum(doubts) - self.log_total < math.log(1e-6):
             raise UndefinedError(
                 "The density cannot be normalised accurately: somewhere it is infinite, too "
                 "rough, or narrower than floating-point numbers can resolve."

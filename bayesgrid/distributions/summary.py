@@ -72,7 +72,15 @@ class Summary(Table):
         self.resolution = next(scale for scale in scales if 0 < scale < math.inf) / 1000
         # Draws show only the digits that their error supports.
         roughest = max(self.resolution, *errors.values()) if errors else self.resolution
-        cells = {row: number_cell(x, errors.get(row, roughest)) for row, x in values.items()}
+        resolutions = dict.fromkeys(values, roughest) | errors
+        if 0 < self.std < math.inf:  # A spike must not force dozens of digits on these two.
+            resolutions |= {row: max(resolutions[row], self.std / 1e5) for row in ("mean", "std")}
+        places = [
+            row for row in values if row not in ("mean", "std") and not math.isnan(values[row])
+        ]
+        if all(values[row].is_integer() for row in places):
+            resolutions |= dict.fromkeys(places, 1)
+        cells = {row: number_cell(x, resolutions[row]) for row, x in values.items()}
         columns = {"value": cells}
         if errors:
             columns["Monte Carlo SE"] = {row: error_cell(x) for row, x in errors.items()}

@@ -29,6 +29,8 @@ class Outline(NamedTuple):
 
 def highest_pieces(outline: Outline, logpdf: Function, cdf: Function, mass: float) -> Pieces:
     """Return the set that holds `mass` and inside which the density is highest."""
+    if outline.x.size < 3 and outline.below[0] > 0:  # Narrower than floats can resolve.
+        return ((float(outline.x[0]), float(outline.x[-1])),)
     top = outline.heights[outline.heights < np.inf].max()
     summit = outline.below[outline.heights >= outline.heights.max() - 1e-12]
     centre = (summit[0] + summit[-1]) / 2

@@ -54,6 +54,10 @@ class Data(Immutable, ABC):
         """Return the log likelihood for a flat array, less the constant `log_offset`."""
         return log_within(self._log_likelihood, theta, self.bounds)
 
+    def least_log_term(self, theta: Array) -> Array:
+        """Return the log likelihood of the least likely observation, where it could underflow."""
+        return self.log_weight(theta)
+
     @property
     def log_offset(self) -> float:
         """The part of the log likelihood that is free of θ, kept apart to save digits."""

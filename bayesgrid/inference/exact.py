@@ -76,7 +76,25 @@ def update(prior: Continuous, data: Data) -> Continuous:
     except UndefinedError as error:
         reason = str(error).removeprefix("The density")
         raise UndefinedError(f"The posterior from {prior} and {data}{reason}") from None
+    _check_for_underflow(prior, data, result)
     return result
+
+
+def _check_for_underflow(prior: Continuous, data: Data, posterior: Integrated) -> None:
+    """Refuse a posterior that is pressed against the point where a factor rounds to zero."""
+    panels, (low, high) = posterior.panels, posterior.support
+    if panels.log_total > -600:
+        return
+    held = panels.left[panels.masses > 1e-9]
+    probes = data.landmarks[(data.landmarks > low) & (data.landmarks < high)]
+    with np.errstate(all="ignore"):
+        for name, logs in (("prior", prior.log_weight), ("model", data.least_log_term)):
+            if (np.abs(logs(held) + 745) < 45).any() and (logs(probes) == -np.inf).any():
+                raise ValueError(
+                    f"The {name}'s density is too small for a floating-point number where the "
+                    "posterior lies, so the prior and the data are in extreme conflict. Check "
+                    f"the units and any outliers, or give the {name} heavier tails."
+                )
 
 
 def _update_parts(prior: Mixture, data: Data) -> Mixture:

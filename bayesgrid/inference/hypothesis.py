@@ -66,7 +66,7 @@ class HypothesisTest(Table):
 
         # A probability too small to see, in a float or among the draws, is shown as a bound.
         limit, limit_text = (1 / draws, f"1/{draws:,}") if draws else (SMALLEST_SHOWN, "1e-300")
-        texts = [format_probability(p) if p < 1 else "1.000" for p in after]
+        texts = [format_probability(p) if p < 1 or not min(after) else "1.000" for p in after]
         relation = ""
         for side in (0, 1):
             if after[side] < limit and possible[side]:
@@ -157,10 +157,17 @@ def hypothesis_test(
     after = _chances(posterior, region, (-math.inf, math.inf))
     if isinstance(posterior, Draws):
         return HypothesisTest(region, after, before, posterior.size)
-    # A zero is exact if the hypothesis lies outside the support; otherwise it is underflow.
+    return HypothesisTest(region, after, before, possible=_possible(posterior, low, high))
+
+
+def _possible(posterior: Distribution, low: float, high: float) -> tuple[bool, bool]:
+    """Whether H0 and H1 have any probability, so that a computed 0 is only underflow."""
+    if isinstance(posterior, Discrete):
+        values = posterior.values[posterior.log_mass > -np.inf]
+        inside = (values >= low) & (values <= high)
+        return bool(inside.any()), not inside.all()
     start, stop = posterior.support
-    possible = (low < stop and high > start, low > start or high < stop)
-    return HypothesisTest(region, after, before, possible=possible)
+    return low < stop and high > start, low > start or high < stop
 
 
 def _null_region(at_most: Any, at_least: Any, between: Any, equals: Any) -> tuple[float, float]:

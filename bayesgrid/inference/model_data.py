@@ -56,6 +56,12 @@ class ModelData(Observations):
         return (source.logpmf if is_discrete(source) else source.logpdf)(self._distinct)
 
     def _log_likelihood(self, theta: Array) -> Array:
+        return self._combine(theta, lambda terms: (terms * self._counts).sum(axis=-1))
+
+    def least_log_term(self, theta: Array) -> Array:
+        return self._combine(theta, lambda terms: terms.min(axis=-1))
+
+    def _combine(self, theta: Array, reduce: Callable[[Array], Array]) -> Array:
         result = np.zeros(theta.size)
         rows = max(1, self._CHUNK // max(self._distinct.size, 1))
         for start in range(0, theta.size if self.size else 0, rows):
@@ -64,7 +70,7 @@ class ModelData(Observations):
                 terms = self._log_terms(chunk[:, None].copy())
             except (TypeError, ValueError):  # The model takes one θ at a time.
                 terms = np.array([self._terms_at(x) for x in chunk])
-            result[start : start + rows] = (terms * self._counts).sum(axis=-1)
+            result[start : start + rows] = reduce(terms)
         return result
 
     def _terms_at(self, theta: float) -> Array:

@@ -83,7 +83,7 @@ def read_numbers(values: Any, name: str) -> Array:
     """Return numbers from a list, an array, a column, or text such as ``"10, 12 11"``."""
     if isinstance(values, str):
         spaced = re.search(r"[^\s;][\s;]+[^\s;]", values)
-        if spaced and (unclear := re.search(r"[\d.]+,\d+", values)):
+        if (spaced or values.count(",") == 1) and (unclear := re.search(r"[\d.]+,\d+", values)):
             raise ValueError(
                 f"{unclear[0]!r} could be one number or two. Write decimals with a point, and "
                 "put a space after each comma that separates numbers."

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import bayesgrid as bg
 from bayesgrid.distributions.display import format_probability, format_together
 
 
@@ -17,3 +18,16 @@ def test_an_intervals_ends_are_shown_to_a_hundredth_of_its_width(low, width, pow
 @given(st.floats(0, 1, exclude_min=True, exclude_max=True))
 def test_a_probability_never_rounds_to_certainty(p):
     assert 0 < float(format_probability(p)) < 1
+
+
+@pytest.mark.parametrize("d", [bg.Gamma(0.001, rate=2), bg.Beta(0.01, 0.01), bg.Normal(1e12, 1e-6)])
+def test_extreme_summaries_stay_short(d):
+    assert max(len(line.split()[-1]) for line in repr(d.summary(0.9)).splitlines()) < 24
+
+
+def test_rounding_dust_shows_as_zero_and_counts_as_whole():
+    assert format_together(2e-16, resolution=0.001) == ["0.000"]
+    assert repr(bg.Discrete({1: 1, 2: 5, 3: 1}).summary(0.9)).splitlines()[2].split() == [
+        "median",
+        "2",
+    ]

@@ -83,7 +83,7 @@ def test_numbers_as_people_type_them(values):
     assert bg.PoissonData(values).values.tolist() == [10, 12, 11]
 
 
-@pytest.mark.parametrize("text", ["1,5; 2,5", "1,200 950", "1,5\n2,5"])
+@pytest.mark.parametrize("text", ["1,5; 2,5", "1,200 950", "1,234", "1,5\n2,5"])
 def test_an_ambiguous_comma_is_refused(text):
     with pytest.raises(ValueError, match="one number or two"):
         bg.NormalData(text, std=1)

@@ -296,3 +296,33 @@ def test_moments_exist_exactly_when_they_should(degrees):
 def test_improper_posterior_is_refused(route, function, low, high, data):
     with pytest.raises(ValueError, match="cannot be normalised"):
         route(bg.Density(function, low, high), data)
+
+
+@pytest.mark.parametrize("a", [1, 20, 999, 1000, 1001, 10**5])
+@pytest.mark.parametrize("b", [9000, 10**5, 10**7, BILLION])
+def test_beta_quantiles_at_large_counts(a, b):  # SciPy's are far out at a = 1000.
+    p = np.array([1e-12, 1e-5, 0.05, 0.3, 0.5, 0.95, 1 - 1e-6])
+    found = bg.Beta(a, b).quantile(p)
+    # The CDF of a Beta with whole shapes is a binomial tail.
+    np.testing.assert_allclose(stats.binom.sf(a - 1, a + b - 1, found), p, rtol=1e-6)
+    mirrored = bg.Beta(b, a).quantile(1 - p[1:])
+    np.testing.assert_allclose(1 - mirrored, found[1:], rtol=0, atol=1e-6 * bg.Beta(a, b).std())
+
+
+@pytest.mark.parametrize("route", [bg.posterior, bg.grid])
+@pytest.mark.parametrize(
+    ("prior", "data"),
+    [
+        (bg.Density(lambda x: np.exp(-x * x / 2), -np.inf, np.inf), bg.NormalData([100], std=1)),
+        (bg.Density(lambda x: np.exp(-2000 * x), 0, 1), bg.BinomialData(9000, 10_000)),
+        (bg.Normal(0, 1000), bg.ModelData([0, 1, 2, 1000], lambda x: stats.laplace(x))),
+    ],
+)
+def test_a_density_that_underflows_is_refused_and_not_cut_short(route, prior, data):
+    with pytest.raises(ValueError, match="too small for a floating-point number"):
+        route(prior, data)
+
+
+def test_narrower_than_floats_is_refused():
+    with pytest.raises(ValueError, match="narrower than floating-point"):
+        bg.posterior(stats.t(3), bg.NormalData([1e12], std=1e-6))

@@ -55,6 +55,9 @@ def test_all_on_one_side():
 def test_underflow_is_a_bound_and_a_true_zero_is_zero():
     assert "less than 1e-300" in repr(bg.hypothesis_test(bg.Beta(1, 5000), null_at_most=0.5))
     assert "than" not in repr(bg.hypothesis_test(bg.Uniform(0, 0.4), null_at_most=0.5))
+    assert "than" not in repr(
+        bg.hypothesis_test(bg.Discrete({0: 1, 1: 1}), null_between=(0.4, 0.6))
+    )
 
 
 def test_point_null_by_every_route():
