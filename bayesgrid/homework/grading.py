@@ -20,7 +20,10 @@ def grade_submission(
     files = submission.notebooks
     if not 0 < len(files) <= MAX_NOTEBOOKS_EACH:
         names = ", ".join(file.parts[-1] for file in submission.others[:5])
-        reason = f"{len(files)} notebooks were handed in; the limit is {MAX_NOTEBOOKS_EACH}."
+        reason = (
+            f"{len(files)} notebooks were handed in; the limit is {MAX_NOTEBOOKS_EACH}. If this "
+            "folder holds several students, grade it by itself."
+        )
         reason = reason if files else f"No notebook was handed in, only {names}."
         return Result(submission.student, _ungraded(assignment, State.UNREADABLE, reason), [reason])
     notes = [f"Several files: {', '.join(f.parts[-1] for f in files)}."] if files[1:] else []

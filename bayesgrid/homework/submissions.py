@@ -23,7 +23,7 @@ MAX_PATH = 500
 _NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.I)
 _COPY = re.compile(r"( ?\(\d+\)|-Copy\d+| - Copy| copy( \d+)?)+$", re.I)
 _MOODLE = re.compile(r"(.+_\d+)_assignsubmission_")
-_CANVAS = re.compile(r"([^_]+?)(?:_LATE)?(_\d+)_\d{3,}_.", re.I)
+_CANVAS = re.compile(r"(.+?)(?:_LATE)?(_\d+)_\d{3,}_.", re.I)
 
 
 @dataclass(frozen=True)
@@ -135,6 +135,8 @@ def _sort_out(
         student = _platform_name(file.parts, own_names)
         if not student and (is_notebook or len(parts) > 1):
             student = parts[0] if len(parts) > 1 else _plain_name(parts[0])
+            if student.casefold() in own_names:  # hw1 and hw1 (1) may well be two people's
+                student = _NOTEBOOK.sub("", parts[0])
         if not student:
             ignored.append(file.name)
             continue

@@ -54,6 +54,8 @@ def make_zip(path, files):
         (["submitted/ann/hw1/hw1.ipynb", "submitted/bo/hw1/hw1.ipynb"], {"ann": 1, "bo": 1}),
         (["submitted/ann/hw1/hw1.ipynb"], {"ann": 1}),
         (["ann/hw1 (1).ipynb"], {"ann": 1}),
+        (["hw1.ipynb", "hw1 (1).ipynb"], {"hw1": 1, "hw1 (1)": 1}),
+        (["de_vries_5_901_a.ipynb", "de_vries_LATE_5_902_a.ipynb"], {"de_vries_5": 2}),
         (["hw1/ann/hw1.ipynb", "hw1/bo/mine.ipynb", "hw1/cy/a.pdf"], {"ann": 1, "bo": 1, "cy": 0}),
         (
             ["hw1_2027_01_ann.ipynb", "hw1_2027_01_bo.ipynb"],
