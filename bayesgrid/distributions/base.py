@@ -79,6 +79,7 @@ class Distribution(Immutable, ABC):
     """
 
     route = "exact"
+    is_proper = True  # False only for a `Density` whose area is infinite.
     support: tuple[float, float]
     # The values that the model allows at all, such as 0 to 1 for a probability.
     parameter_range: tuple[float, float] = (-math.inf, math.inf)

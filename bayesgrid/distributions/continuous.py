@@ -39,8 +39,6 @@ class Continuous(Distribution):
     array([1., 2.])
     """
 
-    # False only for a `Density` whose area is infinite.
-    is_proper = True
     # How far rounding alone can move the log density.
     _noise = 1e-12
 

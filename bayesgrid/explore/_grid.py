@@ -18,7 +18,6 @@ from bayesgrid.explore.explorer import Explorer
 from bayesgrid.inference import Grid
 from bayesgrid.plot import Curve, Label, Markers, Panel, Scene
 from bayesgrid.plot.comparisons import grid_marks
-from bayesgrid.plot.ranges import is_proper
 from bayesgrid.plot.scene import Mark
 from bayesgrid.plot.shapes import Shape, of_masses, shape_of
 from bayesgrid.plot.updating import update_view
@@ -77,7 +76,7 @@ def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer
     shift = peak if abs(peak) > 200 else 0.0
     usual = grid_of(prior, data, bounds, 21)
     tops = {step: heights.max() for step, heights in _columns(usual, shift).items()}
-    tops["prior"] = max(tops["prior"], shape_of(prior, bounds).top if is_proper(prior) else 0)
+    tops["prior"] = max(tops["prior"], shape_of(prior, bounds).top if prior.is_proper else 0)
     tops["likelihood"] = np.exp(peak - shift)
     tops["product"] = min(2 * tops["product"], tops["prior"] * tops["likelihood"])
     tops["normalised"] = min(2 * tops["normalised"], 1)

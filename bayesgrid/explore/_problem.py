@@ -73,12 +73,8 @@ def updated(prior: Any, data: Data) -> Distribution:
 def grid_of(prior: Any, data: Data, bounds: Range = (0, 1), points: int = 2) -> Grid:
     """Return the grid that `bg.grid` would, with no warning however poor it is."""
     if isinstance(prior, Discrete):
-        values = prior.values
-    else:
-        steps = np.arange(points)
-        values = (bounds[0] * steps[::-1] + bounds[1] * steps) / (points - 1)
-    with np.errstate(all="ignore"):
-        return Grid(prior, data, values)
+        return Grid(prior, data, prior.values)
+    return Grid.spanning(prior, data, bounds, points)
 
 
 def adjustable_prior(prior: Any, xlim: Range) -> tuple[dict[str, Any], Callable[..., Any]]:

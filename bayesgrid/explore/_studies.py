@@ -11,7 +11,6 @@ from bayesgrid.distributions.checks import Array
 from bayesgrid.explore._problem import updated
 from bayesgrid.explore._sampling import sampling_of
 from bayesgrid.inference import ModelData
-from bayesgrid.plot.ranges import is_proper
 
 _STUDIES = 50
 _MODEL_STUDIES = 12  # With ModelData, each study needs an integration of its own.
@@ -39,7 +38,7 @@ class LongRun(NamedTuple):
 
 def check_proper(prior: Any) -> None:
     """Refuse a prior from which no true value can be drawn."""
-    if not is_proper(prior):
+    if not prior.is_proper:
         raise ValueError("This prior has an infinite area, so no true value can be drawn from it.")
 
 

@@ -15,7 +15,7 @@ from bayesgrid.explore._sliders import round_values, slider
 from bayesgrid.explore.explorer import Explorer
 from bayesgrid.inference import BinomialData, ModelData
 from bayesgrid.plot import Band, Label, Scene
-from bayesgrid.plot.ranges import Range, is_proper
+from bayesgrid.plot.ranges import Range
 from bayesgrid.plot.regions import in_words, numbers
 from bayesgrid.plot.scene import Mark
 from bayesgrid.plot.updating import update_marks, update_shapes, update_view
@@ -94,8 +94,8 @@ def _ruled_out(cut: float, xlim: Range, ceiling: float, marks: list[Mark]) -> li
 
 def _caption(before: Distribution, seen: Any, after: Distribution, xlim: Range) -> str:
     interval, scale = after.eti(0.89), (xlim[1] - xlim[0]) / 2
-    medians = numbers(after.median(), before.median() if is_proper(before) else np.inf, scale=scale)
-    start = f"The prior's median is {medians[1]}. " if is_proper(before) else ""
+    medians = numbers(after.median(), before.median() if before.is_proper else np.inf, scale=scale)
+    start = f"The prior's median is {medians[1]}. " if before.is_proper else ""
     return (
         f"{start}With {_problem.in_brief(seen)}, the posterior's median is {medians[0]} "
         f"and its 89% interval is {in_words(interval, scale)}."

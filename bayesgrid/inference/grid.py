@@ -60,7 +60,7 @@ def grid(
         if isinstance(prior, Discrete):
             result = _on_own_points(prior, data, points, bounds)
         elif bounds:
-            result = _laid(prior, data, bounds, points or USUAL_POINTS)
+            result = Grid.spanning(prior, data, bounds, points or USUAL_POINTS)
         else:
             result, truth = _chosen(prior, data, points)
         truth = None if result._plainly_fits else truth or result._truth
@@ -83,16 +83,6 @@ def _on_own_points(
         raise impossible(prior, data) from None
 
 
-def _laid(prior: Continuous, data: Data, ends: tuple[float, float], count: int) -> Grid:
-    if (ends[1] - ends[0]) / count < 2 * math.ulp(max(-ends[0], ends[1])):
-        raise ValueError(f"There are not {count:,} floating-point numbers within the bounds.")
-    # Unlike linspace, this gives 0.7 and not 0.7000000000000001.
-    steps = np.arange(count, dtype=float)
-    values = (ends[0] * steps[::-1] + ends[1] * steps) / (count - 1)
-    values[0], values[-1] = ends
-    return Grid(prior, data, values)
-
-
 def _chosen(prior: Continuous, data: Data, points: int | None) -> tuple[Grid, Continuous | None]:
     """A grid on the parameter's whole range if the usual points resolve the posterior there.
 
@@ -103,7 +93,7 @@ def _chosen(prior: Continuous, data: Data, points: int | None) -> tuple[Grid, Co
     usual = truth = None
     if math.isfinite(ends[1] - ends[0]):
         with contextlib.suppress(NoMassError):
-            usual = _laid(prior, data, ends, USUAL_POINTS)
+            usual = Grid.spanning(prior, data, ends, USUAL_POINTS)
     if not (usual and usual._plainly_fits and usual.mass.max() <= SHARP):
         truth = update(prior, data)
         if not (usual and Fit.measure(usual, truth).is_sharp):
@@ -112,7 +102,7 @@ def _chosen(prior: Continuous, data: Data, points: int | None) -> tuple[Grid, Co
             return _fine_enough(prior, data, ends, truth), truth
     if usual and points in (None, USUAL_POINTS):
         return usual, truth
-    return _laid(prior, data, ends, points or USUAL_POINTS), truth
+    return Grid.spanning(prior, data, ends, points or USUAL_POINTS), truth
 
 
 def _fine_enough(
@@ -127,7 +117,7 @@ def _fine_enough(
     for base, tries in ((USUAL_POINTS, 100), (10_001, 40), (100_001, 8), (MOST_DEFAULT, 1)):
         for extra in range(tries):
             try:
-                trial = _laid(prior, data, ends, base + extra * (extra + 1) // 2)
+                trial = Grid.spanning(prior, data, ends, base + extra * (extra + 1) // 2)
             except NoMassError:
                 break
             fit = Fit.measure(trial, truth)
@@ -139,4 +129,4 @@ def _fine_enough(
                     return trial
         if sharp:
             return min(sharp, key=lambda entry: entry[0])[1]
-    return _laid(prior, data, ends, MOST_DEFAULT)
+    return Grid.spanning(prior, data, ends, MOST_DEFAULT)

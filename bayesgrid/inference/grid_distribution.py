@@ -42,6 +42,7 @@ class Grid(Discrete):
 
     route = "grid"
 
+    @np.errstate(all="ignore")
     def __init__(self, prior: Continuous | Discrete, data: Data, values: Array) -> None:
         self.prior, self.data, self.parameter_range = prior, data, data.bounds
         self.step = float(values[-1] - values[0]) / (values.size - 1) if values.size > 1 else 1.0
@@ -71,6 +72,19 @@ class Grid(Discrete):
                 self, probes, logs[values.size :] - self._logs.max(), overlap(prior, data)
             )
         )
+
+    @classmethod
+    def spanning(
+        cls, prior: Continuous, data: Data, ends: tuple[float, float], count: int
+    ) -> "Grid":
+        """Lay `count` evenly spaced points between `ends`, with no warning if they are poor."""
+        if (ends[1] - ends[0]) / count < 2 * math.ulp(max(-ends[0], ends[1])):
+            raise ValueError(f"There are not {count:,} floating-point numbers within the bounds.")
+        # Unlike linspace, this gives 0.7 and not 0.7000000000000001.
+        steps = np.arange(count, dtype=float)
+        values = (ends[0] * steps[::-1] + ends[1] * steps) / (count - 1)
+        values[0], values[-1] = ends
+        return cls(prior, data, values)
 
     def __repr__(self) -> str:
         low, high = map(format_argument, self.support)

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+from bayesgrid.distributions.checks import Array
 
 
-def distinct_values(ordered: Array) -> tuple[Array, Array]:
-    """Return the distinct values and their counts, ignoring differences due to rounding."""
-    if not ordered.size:
-        return ordered, ordered
-    dust = 1e-10 * (ordered[-1] - ordered[0])
-    starts = np.concatenate([[0], np.flatnonzero(np.diff(ordered) > dust) + 1])
+def tied_values(ordered: Array) -> tuple[Array, Array]:
+    """Return the distinct values and their counts if most draws are tied, and otherwise none.
+
+    Differences due to rounding are ignored.
+    """
+    dust = 1e-13 * np.abs(ordered[[0, -1]]).max() if ordered.size else 0
+    rises = np.diff(ordered) > dust
+    if np.count_nonzero(rises) + 1 > ordered.size / 2:
+        return ordered[:0], ordered[:0]
+    starts = np.concatenate([[0], np.flatnonzero(rises) + 1])
     return ordered[starts], np.diff(starts, append=ordered.size).astype(float)
 
 

@@ -13,11 +13,6 @@ from bayesgrid.distributions import Distribution, Draws
 Range = tuple[float, float]
 
 
-def is_proper(d: Distribution) -> bool:
-    """Return whether `d` has a finite area, as every distribution but an improper prior has."""
-    return getattr(d, "is_proper", True)
-
-
 def bulk(d: Distribution) -> Range:
     """Return the stretch that holds nearly all of `d`, without the far end of a heavy tail."""
     ends = d.quantile([0.0005, 0.025, 0.975, 0.9995])

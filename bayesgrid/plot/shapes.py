@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from bayesgrid.distributions import Continuous, Discrete, Distribution, Draws
-from bayesgrid.plot.histogram import Array, distinct_values, histogram
-from bayesgrid.plot.ranges import Range, is_proper
+from bayesgrid.distributions.checks import Array
+from bayesgrid.plot.histogram import histogram, tied_values
+from bayesgrid.plot.ranges import Range
 from bayesgrid.plot.scene import Band, Bars, Curve, Mark, Markers, Panel, segments
 
 HEADROOM = 1.22  # The y axis ends this far above the highest point, leaving room for labels.
@@ -149,10 +150,8 @@ def shape_of(d: Distribution, xlim: Range, *, density: bool = False) -> Shape:
     assert isinstance(d, Draws)
     ordered = d.sorted
     shown = ordered[_within(ordered, xlim)]
-    values, counts = distinct_values(shown)
-    if values.size > shown.size / 2:
-        values = values[:0]
-    elif 0 < values.size <= (80 if np.all(values == np.round(values)) else 40):
+    values, counts = tied_values(shown)
+    if 0 < values.size <= (80 if np.all(values == np.round(values)) else 40):
         shares = counts / ordered.size
         return of_masses(values, shares, xlim, density=density, ylabel="share of draws")
     if ordered[0] == ordered[-1]:
@@ -185,7 +184,7 @@ def _of_continuous(d: Continuous, xlim: Range) -> Shape:
     low, high = np.clip(d.support, *xlim)
     marks = d.landmarks
     x = np.union1d(np.linspace(low, high, 240), marks[(marks > low) & (marks < high)])
-    if is_proper(d):
+    if d.is_proper:
         return of_curve(x, d.pdf(x), xlim)
     with np.errstate(all="ignore"):
         shape = of_curve(x, np.exp(d.log_weight(x)), xlim)

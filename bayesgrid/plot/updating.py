@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from bayesgrid.distributions import Discrete, Distribution
-from bayesgrid.plot.histogram import Array
-from bayesgrid.plot.ranges import Range, bulk, is_proper, view
+from bayesgrid.distributions.checks import Array
+from bayesgrid.plot.ranges import Range, bulk, view
 from bayesgrid.plot.scene import Label, Mark
 from bayesgrid.plot.shapes import HEADROOM, Shape, Spikes, of_curve, of_masses, shape_of
 
@@ -17,7 +17,7 @@ def update_view(prior: Distribution, data: Any, post: Distribution) -> Range:
     """Return x limits for all three curves, or for the posterior if that would be a needle."""
     low, high = bulk(post)
     likely = likelihood_bulk(data, (low, high))
-    both = [prior, post] if is_proper(prior) else [post]
+    both = [prior, post] if prior.is_proper else [post]
     for candidate in (view(*both, include=likely), view(post, include=likely)):
         start, stop = max(candidate[0], data.bounds[0]), min(candidate[1], data.bounds[1])
         if high - low > 0.04 * (stop - start) or low == high:
