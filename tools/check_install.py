@@ -51,11 +51,12 @@ def check_server(copy: Path) -> None:
     runtime.mkdir()
     command = [COMMAND, "lab", copy, "--no-browser"]
     environment = os.environ | {"JUPYTER_RUNTIME_DIR": str(runtime)}
-    with subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL) as process:
+    log = copy.parent / "server.log"
+    with log.open("w") as out, subprocess.Popen(command, env=environment, stderr=out) as process:
         try:
             deadline = time.monotonic() + 120
             while not list(runtime.glob("jpserver-*-open.html")):
-                assert process.poll() is None and time.monotonic() < deadline, "Lab did not start"
+                assert process.poll() is None and time.monotonic() < deadline, log.read_text()
                 time.sleep(0.2)
             (server,) = list_running_servers(str(runtime))
 

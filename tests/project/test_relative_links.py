@@ -25,6 +25,8 @@ def rendered(path):
         source = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     else:
         source = path.read_text(encoding="utf-8")
+    # A picture pasted into a cell is not a file.
+    source = source.replace("(attachment:", "(data:")
     return BeautifulSoup(markdown2html_mistune(source), "html.parser")
 
 
