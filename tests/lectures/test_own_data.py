@@ -143,8 +143,8 @@ def test_a_file_as_people_save_it_gives_the_same_counts(tmp_path, content):
         (CLEAN.replace("successes", "hits"), "No line names the columns"),
         (CLEAN.replace("successes", "successes (of 10)"), r"No column is named \['successes'\]"),
         (CLEAN.encode("utf-16"), "CSV UTF-8"),
-        (HEADER + "a,1,2", r"groups must be one or two of \['a'\]"),
-        (HEADER, "groups must be"),
+        (HEADER + "a,1,2", r"no trials for \['b'\]"),
+        (HEADER, "no trials for"),
     ],
 )
 def test_a_doubtful_file_stops_with_its_cause(tmp_path, content, message):
