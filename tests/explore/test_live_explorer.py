@@ -81,7 +81,7 @@ def test_menus_pass_on_the_value_behind_each_label(kind):
     explorer.set(slope=1 - 1 / 3)
     assert explorer.values == {"slope": 2 / 3}
     assert explorer.controls["slope"].description == "slope"
-    with pytest.raises(ValueError, match="must be (one of 0, |a number from 0 to 0.666667)"):
+    with pytest.raises(ValueError, match=r"must be (one of 0, |a number from 0 to 0\.666667)"):
         explorer.set(slope=5)
 
 
