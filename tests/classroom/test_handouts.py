@@ -111,6 +111,15 @@ def test_a_fault_names_its_notebook_and_cell(handout, tmp_path, cell, cause):
     assert not (tmp_path / "out").exists()
 
 
+def test_earlier_handouts_are_replaced_but_other_pages_are_not(handout, tmp_path):
+    handout("First")
+    assert handout("Second").get_text().strip() == "Second"
+    (tmp_path / "out/index.html").write_text("My course site")
+    with pytest.raises(ValueError, match=r"index\.html is not a handout"):
+        handout("Third")
+    assert (tmp_path / "out/index.html").read_text() == "My course site"
+
+
 def test_a_cut_off_notebook_is_named(source, tmp_path):
     (source / "01-summaries.ipynb").write_text('{"cells": [')
     with pytest.raises(ValueError, match=r"01-summaries\.ipynb: .*JSON"):

@@ -12,6 +12,8 @@ from bayesgrid.classroom import course
 from bayesgrid.classroom.handouts import edits
 from bayesgrid.classroom.handouts.cells import render_cell
 
+GENERATOR = "bayesgrid handouts"
+
 
 @dataclass(frozen=True)
 class Handout:
@@ -38,6 +40,7 @@ def write_handouts(folder: Path, out: Path) -> list[Path]:
             raise ValueError(f"{folder / lecture}: {error}") from error
 
     templates = Environment(loader=PackageLoader(__package__), autoescape=True)
+    templates.globals["generator"] = GENERATOR
     templates.globals["code_colors"] = HtmlFormatter(style="xcode").get_style_defs(".highlight")
     pages = {"index.html": templates.get_template("index.html").render(handouts=handouts)}
     lecture_page = templates.get_template("lecture.html")
@@ -45,10 +48,18 @@ def write_handouts(folder: Path, out: Path) -> list[Path]:
     for before, handout, after in zip(padded, handouts, padded[2:], strict=False):
         pages[handout.file] = lecture_page.render(handout=handout, before=before, after=after)
 
-    out.mkdir(parents=True, exist_ok=True)
-    for name, text in pages.items():
-        (out / name).write_text(text, encoding="utf-8")
-    return [out / name for name in pages]
+    return _save({out / name: text for name, text in pages.items()})
+
+
+def _save(pages: dict[Path, str]) -> list[Path]:
+    """Replace earlier handouts, but never another page, such as a course site's own index."""
+    for path in pages:
+        if path.exists() and f'content="{GENERATOR}"'.encode() not in path.read_bytes():
+            raise ValueError(f"{path} is not a handout and would be lost. Choose another --out.")
+    for path, text in pages.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    return list(pages)
 
 
 def _render_lecture(path: Path, files: dict[str, str]) -> Handout:
