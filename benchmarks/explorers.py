@@ -7,6 +7,7 @@ Needs bqplot, playwright and Chromium.
 
 import random
 import sys
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
@@ -19,7 +20,7 @@ NINE = [
     *("update", "estimates", "intervals", "coverage", "hpdi"),
     *("scale", "hypothesis", "grid", "monte_carlo"),
 ]
-PRESSES = 20
+ROUNDS, MOVES = 4, 6
 PAUSE = 150  # ms from one picture to the next key press
 
 SET_UP = """
@@ -104,34 +105,26 @@ EXPLORER_CELLS = [f"bg.explore.{name}()" for name in NINE]
 
 
 def reach_for_slider(notebook, cell):
-    """Run a cell, and put the focus on its first slider."""
-    notebook.run(cell)
-    handle = notebook.page.locator(".jp-Cell").nth(cell).locator(".noUi-handle").first
-    handle.focus()
+    """Put the focus on a cell's slider, and let the page come to rest."""
+    notebook.page.locator(".jp-Cell").nth(cell).locator(".noUi-handle").focus()
     notebook.page.evaluate("cell => rig.area(cell).scrollIntoView()", cell)
-    notebook.page.wait_for_timeout(700)
-    return handle
+    notebook.page.wait_for_timeout(1000)
 
 
-def time_steps(notebook, cell):
-    """The median time from an arrow key to the next picture."""
-    page, times = notebook.page, []
-    reach_for_slider(notebook, cell)
-    for _ in range(PRESSES):
+def time_steps(page, cell):
+    """Times from an arrow key to the next picture."""
+    for _ in range(MOVES):
         page.evaluate("cell => rig.armKey(cell)", cell)
         page.keyboard.press("ArrowRight")
-        times.append(page.evaluate("rig.lap"))
+        yield page.evaluate("rig.lap")
         page.wait_for_timeout(PAUSE)
-    return median(times)
 
 
-def time_jumps(notebook, cell):
+def time_jumps(page, cell):
     """The same for moves of 200 steps, each to a frame that was not sent ahead."""
-    times = []
-    for value in range(4, 4 + 2 * PRESSES, 2):
-        times.append(notebook.page.evaluate(f"rig.jump({cell}, {value})"))
-        notebook.page.wait_for_timeout(PAUSE)
-    return median(times)
+    for _ in range(MOVES):
+        yield page.evaluate("cell => rig.jump(cell, 2)", cell)
+        page.wait_for_timeout(PAUSE)
 
 
 def time_first_picture(notebook, cell):
@@ -146,14 +139,18 @@ def prepare(notebook):
 
 
 def measure_latency(lab, port):
-    """Times for a step and for a jump, by design."""
-    steps, jumps = {}, {}
+    """Times for a step and for a jump. The designs take turns, so noise hits all alike."""
+    steps, jumps = defaultdict(list), defaultdict(list)
     with lab.open(lab.write(SET_UP, *DESIGNS.values()), port=port) as notebook:
         prepare(notebook)
-        for cell, design in enumerate(DESIGNS, start=1):
-            steps[design] = time_steps(notebook, cell)
-            if design != "interact":
-                jumps[design] = time_jumps(notebook, cell)
+        for cell in range(1, 1 + len(DESIGNS)):
+            notebook.run(cell)
+        for _ in range(ROUNDS):
+            for cell, design in enumerate(DESIGNS, start=1):
+                reach_for_slider(notebook, cell)
+                steps[design] += time_steps(notebook.page, cell)
+                if design != "interact":
+                    jumps[design] += time_jumps(notebook.page, cell)
     return steps, jumps
 
 
@@ -171,7 +168,7 @@ def report_latency(lab):
         ("jump, local", jumps, "bqplot", 1),
         ("jump, 100 ms round trip", far_jumps, "bqplot", 1),
     ]:
-        ours, theirs = times["bayesgrid"], times[peer]
+        ours, theirs = median(times["bayesgrid"]), median(times[peer])
         print(f"| {job} | {ours:.0f} | {peer} | {theirs:.0f} | {theirs / ours:.1f} | {target} |")
 
 

@@ -29,9 +29,10 @@ STOPWATCHES = """() => {
                 addEventListener("keydown", e => done(e.timeStamp), {capture: true, once: true}));
             rig.lap = Promise.all([pressed, newPicture(area(index))]).then(([a, b]) => b - a);
         },
-        async jump(index, value) {
+        async jump(index, distance) {
+            const slider = area(index).querySelector(".noUi-target").noUiSlider;
             const [start, end] = [performance.now(), newPicture(area(index))];
-            area(index).querySelector(".noUi-target").noUiSlider.set(value);
+            slider.set(slider.get() + distance);
             if (area(index).querySelector(".bg-view:not(.bg-waiting)"))
                 throw Error("This frame had been sent ahead.");
             return await end - start;
