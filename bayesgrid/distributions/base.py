@@ -285,13 +285,20 @@ class Distribution(Immutable, ABC):
         from .draws import Draws  # Draws is itself a Distribution.
 
         size = checks.whole(size, "The number of draws", least=1, most=MOST_DRAWS)
-        stream = None
-        if seed is not None and not isinstance(seed, np.random.Generator):
-            fingerprint = "{:.5e} {:.5e}".format(*self.quantile([0.3183, 0.7854]))
-            stream = checks.whole(seed, "seed", most=2**128), zlib.crc32(fingerprint.encode())
-        rng, values = np.random.default_rng(stream or seed), np.empty(size)
+        (rng, stream), values = self._random_stream(seed), np.empty(size)
         with np.errstate(all="ignore"):
             for start in range(0, size, _DRAWS_AT_ONCE):
                 batch = values[start : start + _DRAWS_AT_ONCE]
                 batch[:] = self._draw(batch.size, rng)
         return Draws.sampled(values, self, stream)
+
+    def _random_stream(self, seed: Seed) -> tuple[np.random.Generator, object]:
+        """Return the generator that `sample` uses, and a key for its stream if it is seeded."""
+        if seed is None or isinstance(seed, np.random.Generator):
+            return np.random.default_rng(seed), None
+        # Rounded, so that every platform agrees, yet different for any two that differ visibly.
+        low, high = x = self.quantile([0.3183, 0.7854]).tolist()
+        traits = [low, high - low, *self.cdf(x)]
+        fingerprint = f"{low / (high - low or 1):z.3f}" + " ".join(f"{t:z.6e}" for t in traits)
+        stream = checks.whole(seed, "seed", most=2**128), zlib.crc32(fingerprint.encode())
+        return np.random.default_rng(stream), stream

@@ -1,6 +1,7 @@
 """Accept SciPy's distributions, frozen or new-style, wherever one of ours is accepted."""
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -43,7 +44,7 @@ def as_distribution(source: Any) -> Distribution:
             "that the family allows."
         )
     if is_discrete(source):
-        return _tabulate(source, *ends)
+        return _tabulate(source)
     return _family(source) or SciPyDensity(source)
 
 
@@ -92,26 +93,38 @@ def _family(source: Any) -> Continuous | None:
     return None
 
 
-def _tabulate(source: Any, low: float, high: float) -> Discrete:
-    """List a discrete distribution out to where its masses leave the range of a float."""
+def _tabulate(source: Any) -> Discrete:
     listed = getattr(source, "dist", source)
     if hasattr(listed, "xk"):
-        return Discrete(dict(zip(listed.xk + (low - listed.xk[0]), listed.pk, strict=True)))
-    centre, reach = float(source.median()), 64
-    while True:
+        values = listed.xk + (source.support()[0] - listed.xk[0])
+        return Discrete(dict(zip(values, listed.pk, strict=True)))
+    return SciPyMasses(source, 64).covering(np.zeros_like)
+
+
+class SciPyMasses(Discrete):
+    """A SciPy distribution on whole numbers, listed out to `reach` on each side of its median."""
+
+    def __init__(self, source: Any, reach: int) -> None:
+        self._source, self._reach = source, reach
+        (low, high), centre = map(float, source.support()), float(source.median())
         values = np.arange(max(low, centre - reach), min(high, centre + reach) + 1)
+        self._cut_ends = np.array([0, -1])[[values[0] > low, values[-1] < high]]
         with np.errstate(all="ignore"):
-            logs = source.logpmf(values)
-        ended = (values[0] == low or logs[0] < -700) and (values[-1] == high or logs[-1] < -700)
-        if ended or values.size > MOST_VALUES:
-            break
-        reach *= 4
-    if not ended:
+            self._fill(values, source.logpmf(values))
+
+    def covering(self, log_likelihood: Callable[[Array], Array]) -> "SciPyMasses":
+        """List more values, until those left out are negligible even after these data."""
+        logs = np.fmax(self.log_mass + log_likelihood(self.values), -np.inf)
+        if (logs[self._cut_ends] < logs.max() - 700).all():
+            return self
+        if self.values.size < MOST_VALUES:
+            return SciPyMasses(self._source, 4 * self._reach).covering(log_likelihood)
+        if logs.max() == -np.inf:
+            return self
         raise ValueError(
-            f"{_describe(source)} spreads over more than the limit of {MOST_VALUES:,} values. "
-            "Use a continuous distribution, or list the values that matter in bg.Discrete."
+            f"{_describe(self._source)} spreads over more than the limit of {MOST_VALUES:,} "
+            "values. Use a continuous distribution, or list the values that matter in bg.Discrete."
         )
-    return Discrete.from_logs(values, logs)
 
 
 class SciPyDensity(Continuous):

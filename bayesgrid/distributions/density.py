@@ -128,6 +128,11 @@ def _check(x: Array, heights: Array) -> None:
             f"A density cannot be negative, but the function gives {heights[first]:g} at "
             f"{x[first]:g}. If it is a log density, take np.exp of it."
         )
+    if 0 < top < 1e-290:
+        raise ValueError(
+            f"The function is at most {top:.1e}, too small for floating-point numbers to keep "
+            "its shape. Work out its log, subtract the largest value, and then take np.exp."
+        )
     # Overflow where the function has already died away is harmless, and so is a single 0/0.
     broken = ~finite[1:] & ~finite[:-1]
     alive = finite & (heights > 1e-12 * top)

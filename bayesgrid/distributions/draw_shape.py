@@ -20,13 +20,16 @@ def narrowest(draws: Array, count: int) -> tuple[float, float]:
     return float(draws[start]), float(draws[start + count - 1])
 
 
-def highest_pieces(draws: Array, mass: float) -> Pieces:
-    """Return R's HDInterval window, or several where that is clearly shorter."""
+def highest_pieces(draws: Array, mass: float, clump: float) -> Pieces:
+    """Return R's HDInterval window, or several where that is clearly shorter.
+
+    `clump` is how many times a typical draw was repeated in a row.
+    """
     count = min(math.floor(draws.size * mass) + 1, draws.size)
     whole = (narrowest(draws, count),)
     if draws.size < _FEWEST_TO_SPLIT or not 0 < draws[-1] - draws[0] < math.inf:
         return whole
-    cuts = _cuts(draws)
+    cuts = _cuts(draws, clump)
     stride = math.ceil(draws.size / 20_000)
     while cuts:
         thinned = _untied(draws, np.arange(0.0, draws.size, stride))
@@ -44,7 +47,7 @@ def highest_pieces(draws: Array, mass: float) -> Pieces:
                 break
         else:
             saved = whole[0][1] - whole[0][0] - sum(high - low for low, high in pieces.values())
-            chance = 3 * math.sqrt(draws.size - count + 1) * spacing
+            chance = 3 * math.sqrt(clump * (draws.size - count + 1)) * spacing
             return tuple(pieces.values()) if len(pieces) > 1 and saved > chance else whole
     return whole
 
@@ -80,12 +83,12 @@ def _untied(draws: Array, ranks: Array) -> Array:
     return np.where(stop - start > 1, spread, values)
 
 
-def _cuts(draws: Array) -> list[int]:
+def _cuts(draws: Array, clump: float) -> list[int]:
     """The ranks at which the draws thin out, by more than chance, between two peaks."""
-    block = max(8, math.isqrt(draws.size))
+    block = max(8, int(math.sqrt(draws.size * clump)))
     log_widths = np.log(np.diff(_untied(draws, np.arange(0.0, draws.size, block))))
-    # The log of a block's width has a standard error of 1 / sqrt(block).
-    valleys = _valleys(log_widths, max(5 * math.sqrt(2 / block), math.log(1.5)))
+    # The log of a block's width has a standard error of sqrt(clump / block).
+    valleys = _valleys(log_widths, max(5 * math.sqrt(2 * clump / block), math.log(1.5)))
     widest = [np.diff(draws[k * block : (k + 1) * block + 1]).argmax() for k in valleys]
     return [int(k * block + offset) + 1 for k, offset in zip(valleys, widest, strict=True)]
 

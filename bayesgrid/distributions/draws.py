@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from . import checks, draw_error
 from .base import Distribution, Region
 from .checks import Array, UndefinedError, read_only
+from .discrete import Discrete
 from .display import format_percent
 from .draw_shape import densest_value, highest_pieces
 from .interval import Interval, Pieces
@@ -47,6 +48,8 @@ class Draws(Distribution, NDArrayOperatorsMixin):
     route = "draws"
     source: Distribution | None = None
     _independent = False
+    # Sums and differences of grid points miss their true values by up to `_rounding`.
+    _from_points, _rounding = False, 0.0
     # The seeded streams behind these draws, each with a token for the call that used it.
     _streams: tuple[tuple[object, object], ...] = ()
 
@@ -63,6 +66,7 @@ class Draws(Distribution, NDArrayOperatorsMixin):
         draws.parameter_range = (
             source.parameter_range if source is not None else cls.parameter_range
         )
+        draws._from_points = isinstance(source, Discrete)
         draws._streams = ((stream, object()),) if stream else ()
         return draws
 
@@ -131,6 +135,10 @@ class Draws(Distribution, NDArrayOperatorsMixin):
         draws._independent = all(x._independent for x in operands) and not any(
             np.ndim(x) for x in inputs if not isinstance(x, Draws)
         )
+        draws._from_points = all(x._from_points for x in operands)
+        if draws._from_points:
+            typical = np.abs(result[:1001])
+            draws._rounding = 1e-10 * float(np.median(typical[typical < np.inf].tolist() or [0]))
         draws._streams = tuple({stream for x in operands for stream in x._streams})
         return draws
 
@@ -152,10 +160,9 @@ class Draws(Distribution, NDArrayOperatorsMixin):
         with np.errstate(all="ignore"):
             return densest_value(self.sorted)
 
-    @staticmethod
-    def _past(x: Any, direction: int) -> Any:
+    def _past(self, x: Any, direction: int) -> Any:
         """Move `x` past any draw that differs from it by rounding alone."""
-        return x * (1 + direction * 1e-15 * np.sign(x))
+        return x * (1 + direction * 1e-15 * np.sign(x)) + direction * self._rounding
 
     def _cdf(self, x: Array) -> Array:
         return self.sorted.searchsorted(self._past(x, 1), "right") / self.size
@@ -194,7 +201,12 @@ class Draws(Distribution, NDArrayOperatorsMixin):
 
     def _highest(self, mass: float) -> Pieces:
         self._warn_if_too_few(mass)
-        return highest_pieces(self.sorted, mass)
+        clump = 1.0
+        if not self._independent:  # A Markov chain repeats a draw whenever it rejects a move.
+            head = self.values[:100_000]
+            runs = np.diff(np.flatnonzero(np.diff(head, prepend=np.nan, append=np.nan)))
+            clump = float(runs @ runs / runs.sum())
+        return highest_pieces(self.sorted, mass, clump)
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
         return rng.choice(self.values, size)

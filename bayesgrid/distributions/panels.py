@@ -27,6 +27,10 @@ _MOST_PANELS = 100_000
 _CHUNK = 20_000
 
 
+class RoughError(UndefinedError):
+    """The polynomials do not converge on the density."""
+
+
 class Panels:
     """A density from `low` to `high`, normalised. Probabilities are good to about 1e-11."""
 
@@ -54,9 +58,10 @@ class Panels:
             floats[areas @ _WEIGHTS > 1e-12 * total].sum() < 1000 and cap_masses.sum() < total / 2
         )
         if too_narrow or not log_sum(doubts) - self.log_total < math.log(1e-6):
-            raise UndefinedError(
+            raise RoughError(
                 "The density cannot be normalised accurately: somewhere it is infinite, too "
-                "rough, or narrower than floating-point numbers can resolve."
+                "rough, or narrower than floating-point numbers can resolve. If θ can only be a "
+                "whole number, use a Discrete prior."
             )
         self.areas, self.cap_masses = areas / total, cap_masses / total
         self.masses = self.areas @ _WEIGHTS

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from ..distributions import Distribution, Draws, Table, as_distribution
 from ..distributions.display import format_argument, format_probability
 from ..distributions.summary import error_cell, number_cell
@@ -103,11 +105,19 @@ def _references(named: dict[str, Distribution]) -> dict[str, tuple[str, str]]:
         parents = [other for other, candidate in named.items() if candidate is source]
         if parents:
             found[name] = "sampling error", parents[0]
-        elif len(exact) == 1 and isinstance(d, Grid):
-            found[name] = "grid error", exact[0]
-        elif len(exact) == 1 and isinstance(d, Draws):
-            found[name] = "total error", exact[0]
+        elif d.route != "exact" and (targets := [x for x in exact if _approximates(d, named[x])]):
+            found[name] = "grid error" if isinstance(d, Grid) else "total error", targets[0]
+        elif len(exact) == 1 and isinstance(d, Draws) and source is None:
+            found[name] = "difference", exact[0]
     return found
+
+
+def _approximates(d: Distribution | None, exact: Distribution) -> bool:
+    """Whether `exact` is the true distribution behind a grid or draws, and not, say, the prior."""
+    while isinstance(d, Draws | Grid):
+        d = d.source if isinstance(d, Draws) else d._truth
+    levels = [0.1, 0.5, 0.9]
+    return d is not None and np.allclose(exact.cdf(d.quantile(levels)), d.cdf(d.quantile(levels)))
 
 
 def _probability_cell(p: float, source: Distribution) -> Cell:

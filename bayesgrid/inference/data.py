@@ -54,9 +54,14 @@ class Data(Immutable, ABC):
         """Return the log likelihood for a flat array, less the constant `log_offset`."""
         return log_within(self._log_likelihood, theta, self.bounds)
 
-    def least_log_term(self, theta: Array) -> Array:
-        """Return the log likelihood of the least likely observation, where it could underflow."""
-        return self.log_weight(theta)
+    def log_weight_if_underflowed(self, theta: Array) -> Array:
+        """Return the most that `log_weight` could be where it has underflowed; elsewhere -inf."""
+        return np.full(theta.size, -np.inf)
+
+    @property
+    def scan_size(self) -> int:
+        """How many values of θ to search for peaks that `landmarks` cannot foresee."""
+        return 0
 
     @property
     def log_offset(self) -> float:

@@ -8,9 +8,13 @@ import numpy as np
 
 from ..distributions import Continuous, Discrete, Draws, Mixture, UndefinedError, as_distribution
 from ..distributions.checks import Array
+from ..distributions.convert import SciPyMasses
 from ..distributions.integrated import Integrated
+from ..distributions.search import local_peaks
 from ..distributions.survey import NoMassError
 from .data import Data
+
+NEAR_UNDERFLOW = -600
 
 
 def checked(prior: Any, data: Any) -> Continuous | Discrete:
@@ -28,6 +32,9 @@ def checked(prior: Any, data: Any) -> Continuous | Discrete:
             "Draws cannot serve as a prior, since they say nothing of the values between "
             "them. Use the posterior or the grid that they came from."
         )
+    if isinstance(prior, SciPyMasses):
+        with np.errstate(all="ignore"):
+            return prior.covering(data.log_weight)
     return prior
 
 
@@ -37,6 +44,16 @@ def impossible(prior: Continuous | Discrete, data: Data) -> NoMassError:
         f"There is no posterior: the prior, {prior}, is zero wherever the likelihood of {data} "
         "is not. Choose a prior that allows the values of θ that could give these data."
     )
+
+
+@np.errstate(all="ignore")
+def update_masses(prior: Discrete, data: Data) -> Discrete:
+    """Return the posterior on a discrete prior's values."""
+    logs = np.fmax(prior.log_mass + data.log_weight(prior.values), -np.inf)
+    check_model_underflow(data, prior.values, prior.log_mass, logs.max())
+    if not np.isfinite(logs.max()):
+        raise impossible(prior, data)
+    return Discrete.from_logs(prior.values, logs, data.bounds)
 
 
 def overlap(prior: Continuous, data: Data) -> tuple[float, float]:
@@ -52,6 +69,7 @@ def log_product(prior: Continuous, data: Data, theta: Array) -> Array:
     return np.fmax(prior.log_weight(theta) + data.log_weight(theta), -np.inf)
 
 
+@np.errstate(all="ignore")
 def update(prior: Continuous, data: Data) -> Continuous:
     """Return the true posterior."""
     support = overlap(prior, data)
@@ -61,10 +79,11 @@ def update(prior: Continuous, data: Data) -> Continuous:
         return conjugate
     if isinstance(prior, Mixture):
         return _update_parts(prior, data)
+    hints = _hints(prior, data, support)
     result = Integrated(
         partial(log_product, prior, data),
         support,
-        np.concatenate([prior.landmarks, data.landmarks]),
+        hints,
         prior.corners,
         f"Posterior({prior}, {data})",
     )
@@ -72,29 +91,52 @@ def update(prior: Continuous, data: Data) -> Continuous:
     try:
         _ = result.panels
     except NoMassError:
+        check_model_underflow(data, hints, prior.log_weight(hints), -np.inf)
         raise impossible(prior, data) from None
     except UndefinedError as error:
         reason = str(error).removeprefix("The density")
-        raise UndefinedError(f"The posterior from {prior} and {data}{reason}") from None
-    _check_for_underflow(prior, data, result)
+        raise type(error)(f"The posterior from {prior} and {data}{reason}") from None
+    _check_underflow(prior, data, result, hints)
     return result
 
 
-def _check_for_underflow(prior: Continuous, data: Data, posterior: Integrated) -> None:
+def _hints(prior: Continuous, data: Data, support: tuple[float, float]) -> Array:
+    """Points near which the posterior may have a peak."""
+    hints = [prior.landmarks, data.landmarks]
+    if data.scan_size > 2 and prior.is_proper:
+        x = np.linspace(*np.clip(prior.quantile([1e-4, 1 - 1e-4]), *support), data.scan_size)
+        peaks = local_peaks(log_product(prior, data, x))
+        hints += [x[peaks - 1], x[peaks], x[peaks + 1]]
+    return np.concatenate(hints)
+
+
+def _underflow(factor: str) -> ValueError:
+    return ValueError(
+        f"The {factor}'s density is too small for a floating-point number where the posterior "
+        f"may lie. Check the units and any outliers, or give the {factor} heavier tails."
+    )
+
+
+def check_model_underflow(data: Data, theta: Array, log_prior: Array, best: float) -> None:
+    """Refuse if a θ whose likelihood rounds to zero could rival the `best` log product."""
+    if (
+        best < NEAR_UNDERFLOW
+        and (log_prior + data.log_weight_if_underflowed(theta) > best - 40).any()
+    ):
+        raise _underflow("model")
+
+
+def _check_underflow(prior: Continuous, data: Data, posterior: Integrated, hints: Array) -> None:
     """Refuse a posterior that is pressed against the point where a factor rounds to zero."""
-    panels, (low, high) = posterior.panels, posterior.support
-    if panels.log_total > -600:
+    panels = posterior.panels
+    if panels.log_total > NEAR_UNDERFLOW:
         return
     held = panels.left[panels.masses > 1e-9]
-    probes = data.landmarks[(data.landmarks > low) & (data.landmarks < high)]
-    with np.errstate(all="ignore"):
-        for name, logs in (("prior", prior.log_weight), ("model", data.least_log_term)):
-            if (np.abs(logs(held) + 745) < 45).any() and (logs(probes) == -np.inf).any():
-                raise ValueError(
-                    f"The {name}'s density is too small for a floating-point number where the "
-                    "posterior lies, so the prior and the data are in extreme conflict. Check "
-                    f"the units and any outliers, or give the {name} heavier tails."
-                )
+    probes = np.clip(hints, panels.caps[0].edge, panels.caps[1].edge)
+    log_prior = prior.log_weight(probes)
+    if (np.abs(prior.log_weight(held) + 745) < 45).any() and log_prior.min() == -np.inf:
+        raise _underflow("prior")
+    check_model_underflow(data, probes, log_prior, log_product(prior, data, held).max())
 
 
 def _update_parts(prior: Mixture, data: Data) -> Mixture:

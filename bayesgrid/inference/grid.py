@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from ..distributions import Continuous, Discrete, checks
+from ..distributions.panels import RoughError
 from ..distributions.survey import NoMassError
 from .data import Data
-from .exact import checked, impossible, overlap, update
+from .exact import checked, overlap, update, update_masses
 from .grid_distribution import Grid
 from .grid_fit import SHARP, Fit, GridWarning, drift, stretch
 
@@ -63,7 +64,9 @@ def grid(
             result = Grid.spanning(prior, data, bounds, points or USUAL_POINTS)
         else:
             result, truth = _chosen(prior, data, points)
-        truth = None if result._plainly_fits else truth or result._truth
+        # A model for whole numbers alone has a good grid, but no density to judge it by.
+        with contextlib.suppress(NoMassError, RoughError):
+            truth = None if result._plainly_fits else truth or result._truth
         complaint = Fit.measure(result, truth).complaint(result, truth) if truth else ""
     if complaint:
         warnings.warn(complaint, GridWarning, stacklevel=2)
@@ -77,10 +80,8 @@ def _on_own_points(
         raise ValueError(
             f"The prior, {prior}, has mass only on its own points. Leave out points= and bounds=."
         )
-    try:
-        return Grid(prior, data, prior.values)
-    except NoMassError:
-        raise impossible(prior, data) from None
+    update_masses(prior, data)  # For its checks.
+    return Grid(prior, data, prior.values)
 
 
 def _chosen(prior: Continuous, data: Data, points: int | None) -> tuple[Grid, Continuous | None]:
@@ -89,7 +90,7 @@ def _chosen(prior: Continuous, data: Data, points: int | None) -> tuple[Grid, Co
     Otherwise on the stretch that holds it. Also returns the true posterior, if it was needed.
     """
     allowed = overlap(prior, data)
-    ends = data.bounds if math.isfinite(data.bounds[1]) else allowed
+    ends = data.bounds if math.isfinite(data.bounds[1] - data.bounds[0]) else allowed
     usual = truth = None
     if math.isfinite(ends[1] - ends[0]):
         with contextlib.suppress(NoMassError):

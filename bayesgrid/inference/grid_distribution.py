@@ -11,7 +11,7 @@ from ..distributions.checks import Array, read_only
 from ..distributions.display import format_argument
 from ..distributions.survey import NoMassError
 from .data import Data
-from .exact import overlap, update
+from .exact import NEAR_UNDERFLOW, overlap, update
 from .grid_fit import plainly_fits, probe_points
 
 if TYPE_CHECKING:
@@ -68,6 +68,7 @@ class Grid(Discrete):
         self._plainly_fits = (
             isinstance(prior, Continuous)
             and prior.is_proper
+            and self._log_prior[self.mass.argmax()] > NEAR_UNDERFLOW
             and plainly_fits(
                 self, probes, logs[values.size :] - self._logs.max(), overlap(prior, data)
             )

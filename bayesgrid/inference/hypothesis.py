@@ -32,8 +32,8 @@ class HypothesisTest(Table):
     p_null, p_alternative : float
         The posterior probabilities of H0 and H1.
     posterior_odds, prior_odds, bayes_factor : float or None
-        Each is for H1 over H0. The last two are None without a prior. Odds from draws that
-        all fell on one side are None too, and the table gives a bound.
+        Each is for H1 over H0. The last two are None without a prior. Odds from draws or a grid
+        wholly on one side are None too, and the table gives a bound.
     null, alternative : str
         The hypotheses in symbols.
     null_region : (float, float)
@@ -51,7 +51,7 @@ class HypothesisTest(Table):
         region: tuple[float, float],
         after: Chances,
         before: Chances | None,
-        draws: int | None = None,
+        unseen_below: tuple[float, str] | None = None,
         possible: tuple[bool, bool] = (True, True),
     ) -> None:
         self.null_region = region
@@ -59,13 +59,13 @@ class HypothesisTest(Table):
         self.p_null, self.p_alternative = after
         odds = _ratio(after[1], after[0])
         prior_odds = _ratio(before[1], before[0]) if before else None
-        unseen = min(after) == 0 and bool(draws)
+        unseen = min(after) == 0 and bool(unseen_below)
         self.posterior_odds = None if unseen else odds
         self.prior_odds = prior_odds
         self.bayes_factor = odds / prior_odds if prior_odds and not unseen else None
 
-        # A probability too small to see, in a float or among the draws, is shown as a bound.
-        limit, limit_text = (1 / draws, f"1/{draws:,}") if draws else (SMALLEST_SHOWN, "1e-300")
+        # A probability too small to see, in a float, a grid or draws, is shown as a bound.
+        limit, limit_text = unseen_below or (SMALLEST_SHOWN, "1e-300")
         texts = [format_probability(p) if p < 1 or not min(after) else "1.000" for p in after]
         relation = ""
         for side in (0, 1):
@@ -75,7 +75,7 @@ class HypothesisTest(Table):
                     f"more than 1 − {limit_text}",
                 )
                 relation = "less than " if side else "more than "
-                odds = (limit / (1 - limit)) ** (1 if side else -1)
+                odds = _ratio(limit, 1 - limit) if side else (1 - limit) / limit
         rows = {
             "P(H0 | data)": Cell(after[0], texts[0]),
             "P(H1 | data)": Cell(after[1], texts[1]),
@@ -114,7 +114,7 @@ def hypothesis_test(
         With `null_equals`: the prior probability of that one value. `prior` then spreads the
         rest over H1.
     data : optional
-        Needed only for `null_equals` with draws.
+        All the data, for `null_equals` with draws from another sampler.
 
     Examples
     --------
@@ -138,9 +138,8 @@ def hypothesis_test(
     origin = (posterior.source or posterior) if isinstance(posterior, Draws) else posterior
     has_masses = isinstance(origin, Discrete) and not (isinstance(origin, Grid) and origin._truth)
     if low == high and not has_masses:
-        if data is None and isinstance(origin, Grid):
-            data = origin.data
-        return _point_test(low, origin, prior, null_probability, data)
+        exact = origin._truth if isinstance(origin, Grid) else None
+        return _point_test(low, exact or origin, prior, null_probability, data)
     if null_probability is not None:
         raise ValueError(
             "null_probability is for null_equals with a continuous prior. Here the prior "
@@ -156,8 +155,17 @@ def hypothesis_test(
             )
     after = _chances(posterior, region, (-math.inf, math.inf))
     if isinstance(posterior, Draws):
-        return HypothesisTest(region, after, before, posterior.size)
-    return HypothesisTest(region, after, before, possible=_possible(posterior, low, high))
+        return HypothesisTest(region, after, before, (1 / posterior.size, f"1/{posterior.size:,}"))
+    possible = _possible(posterior, low, high)
+    if isinstance(posterior, Grid) and not all(possible) and posterior._truth:
+        # The grid stops short of one hypothesis, which does not make that one impossible.
+        missed = _chances(posterior._truth, region, (-math.inf, math.inf))[possible.index(False)]
+        bound = float(f"{max(1.5 * missed, SMALLEST_SHOWN):.0e}")
+        possible = _possible(posterior._truth, low, high)
+        return HypothesisTest(
+            region, after, before, (min(bound, 1), f"{min(bound, 1):g}"), possible
+        )
+    return HypothesisTest(region, after, before, possible=possible)
 
 
 def _possible(posterior: Distribution, low: float, high: float) -> tuple[bool, bool]:

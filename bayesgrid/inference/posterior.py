@@ -2,11 +2,9 @@
 
 from typing import Any
 
-import numpy as np
-
 from ..distributions import Discrete, Distribution
 from .data import Data
-from .exact import checked, impossible, update
+from .exact import checked, update, update_masses
 from .grid import grid
 from .grid_distribution import Grid
 
@@ -41,10 +39,4 @@ def posterior(prior: Any, data: Data) -> Distribution:
     prior = checked(prior, data)
     if isinstance(prior, Grid):
         return grid(prior, data)
-    if not isinstance(prior, Discrete):
-        return update(prior, data)
-    with np.errstate(all="ignore"):
-        logs = np.fmax(prior.log_mass + data.log_weight(prior.values), -np.inf)
-    if not np.isfinite(logs.max()):
-        raise impossible(prior, data)
-    return Discrete.from_logs(prior.values, logs, data.bounds)
+    return update_masses(prior, data) if isinstance(prior, Discrete) else update(prior, data)

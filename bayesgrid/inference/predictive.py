@@ -29,6 +29,7 @@ MOST_OUTCOMES = 1_000_000
 SIMULATIONS = 100_000
 # SciPy takes about a millisecond to build each distribution for a model that takes no arrays.
 SLOW_SIMULATIONS = 4000
+_NO_MASS = "The distribution has no mass on the values that θ can take."
 
 
 def predictive(
@@ -74,6 +75,14 @@ def predictive(
     for name, given, kind in (("trials", trials, BinomialData), ("periods", periods, PoissonData)):
         if given is not None and not isinstance(data, kind):
             raise TypeError(f"{name}= applies to {kind.__name__}, not {type(data).__name__}.")
+    if isinstance(belief, Draws) and (
+        belief.min() < data.bounds[0] or belief.max() > data.bounds[1]
+    ):
+        raise ValueError(
+            "θ lies from {:g} to {:g}, but the draws run from {:g} to {:g}.".format(
+                *data.bounds, *belief.support
+            )
+        )
     with np.errstate(all="ignore"):
         if isinstance(data, BinomialData):
             trials = data.trials if trials is None else trials
@@ -82,7 +91,7 @@ def predictive(
             return _events(belief, checks.positive(1 if periods is None else periods, "periods"))
     if isinstance(data, NormalData) and isinstance(belief, Normal):
         return Normal(belief.mean(), math.hypot(belief.std(), data.std))
-    return _simulate(belief, data, np.random.default_rng(seed))
+    return _simulate(belief, data, seed)
 
 
 def _successes(belief: Distribution, trials: int) -> Discrete:
@@ -170,7 +179,7 @@ def _average(
 ) -> Discrete:
     """Average the model's probabilities over θ, skipping counts that a θ cannot reach."""
     if not theta.size:
-        raise ValueError("The distribution has no mass on the values that θ can take.")
+        raise ValueError(_NO_MASS)
     mass = np.zeros(most + 1)
     rows = max(64, 2**16 // (most + 1))
     for start in range(0, theta.size, rows):
@@ -182,10 +191,19 @@ def _average(
     return Discrete.from_logs(np.arange(most + 1.0), np.log(mass))
 
 
-def _simulate(belief: Distribution, data: Any, rng: np.random.Generator) -> Draws:
+def _simulate(belief: Distribution, data: Any, seed: Seed) -> Draws:
+    rng, stream = belief._random_stream(seed)
     theta = belief.sample(SIMULATIONS, rng).values
     if not isinstance(data, ModelData):
-        return Draws.sampled(rng.normal(theta, data.std), None)
+        return Draws.sampled(rng.normal(theta, data.std), None, stream)
+    if data.has_covariates:
+        raise ValueError(
+            "This model differs from one observation to the next. To predict, give a ModelData "
+            "whose model describes the one new observation."
+        )
+    theta = theta[data.accepts(theta)]
+    if not theta.size:
+        raise ValueError(_NO_MASS)
 
     def observe(source: Any) -> Any:
         if isinstance(source, Distribution):
@@ -198,4 +216,4 @@ def _simulate(belief: Distribution, data: Any, rng: np.random.Generator) -> Draw
         )
     except (TypeError, ValueError):  # The model takes one θ at a time.
         values = np.array([observe(data.model(x)) for x in theta[:SLOW_SIMULATIONS]], float).ravel()
-    return Draws.sampled(values, None)
+    return Draws.sampled(values, None, stream)

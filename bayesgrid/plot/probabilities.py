@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from bayesgrid.distributions import Distribution, Draws, as_distribution
+from bayesgrid.distributions import Distribution, Draws, as_distribution, checks
 from bayesgrid.inference import hypothesis_test
 from bayesgrid.plot import regions
 from bayesgrid.plot.display import draw
@@ -138,9 +138,7 @@ def predictive_check(
     """
     is_array = np.ndim(simulated) > 0 and not isinstance(simulated, Distribution)
     d = Draws(simulated) if is_array else as_distribution(simulated)
-    if np.ndim(observed) or not np.isreal(observed) or not np.isfinite(observed):
-        raise ValueError(f"observed must be one finite number, not {observed!r}.")
-    observed = float(observed)
+    observed = checks.number(observed, "observed")
     shape = fitted_shape(d, xlim, [observed])
     upper, lower, hair = d.prob(at_least=observed), d.prob(at_most=observed), regions.hair(shape)
     sign, tail = (

@@ -161,3 +161,31 @@ def test_no_standard_error_where_none_can_be_trusted():
     errors = bg.Normal(0, 1).sample(100, 0).summary(0.95).errors
     assert list(errors) == ["mean", "median"]
     assert bg.Normal(0, 1).sample(100, 0).prob_error(above=9) is None
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        (bg.Normal(1e6, 1), bg.Normal(1e6 + 3, 1)),
+        (bg.Discrete({0: 5, 1: 5}), bg.Discrete({0: 6, 1: 5})),
+    ],
+)
+def test_similar_distributions_get_different_streams(a, b):
+    assert abs(np.corrcoef(a.sample(5000, seed=1), b.sample(5000, seed=1))[0, 1]) < 0.07
+
+
+def test_differences_of_grid_draws_keep_their_ties():
+    grid = bg.grid(bg.Beta(1, 1), bg.BinomialData(14, 17), points=21)
+    a, b = grid.sample(5000, seed=1), grid.sample(5000, seed=2)
+    steps = np.round(20 * a.values) - np.round(20 * b.values)
+    assert (a - b).prob(at_least=0.05) == np.mean(steps >= 1)
+    assert (100 * (a - b)).prob(above=5) == np.mean(steps > 1)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_sticky_chain_does_not_split(seed):
+    rng, x, chain = np.random.default_rng(seed), 0.0, []
+    for step, hurdle in zip(rng.normal(0, 25, 5000), rng.exponential(2, 5000), strict=True):
+        x += step * ((x + step) ** 2 - x**2 < hurdle)
+        chain.append(x)
+    assert len(bg.Draws(chain).hpdi(0.95).pieces) == 1

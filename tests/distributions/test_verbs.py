@@ -166,6 +166,7 @@ def test_scipy_counts():
         ),
         (lambda: bg.Density(lambda x: x - 0.5, 0, 1), ValueError, "negative"),
         (lambda: bg.Density(lambda x: 0, 0, 1), ValueError, "zero wherever"),
+        (lambda: bg.Density(lambda x: x**600 * (1 - x) ** 480, 0, 1), ValueError, "too small"),
         (lambda: bg.Density(np.exp, 0, np.inf), ValueError, "cannot be normalised"),
         (lambda: bg.as_distribution(stats.beta), TypeError, "its parameters"),
         (lambda: bg.as_distribution(stats.beta(-1, 2)), ValueError, "not valid"),
@@ -195,3 +196,10 @@ def test_a_function_keeps_the_values_it_was_made_with():
     cell = {"bg": bg, "stats": stats}
     exec("s = 1; data = bg.ModelData([2], lambda x: stats.norm(x, s)); s = 9", cell)
     assert bg.posterior(bg.Normal(0, 1), cell["data"]).mean() == pytest.approx(1)
+
+
+def test_a_function_keeps_its_helpers_and_lists_too():
+    cell = {"bg": bg}
+    code = "a = 2; w = [1]; f = lambda x: x**a; d = bg.Density(lambda x: f(x) * x ** w[0], 0, 1)"
+    exec(code + "; a = 9; w[0] = 5", cell)
+    assert bg.posterior(cell["d"], bg.BinomialData(0, 1)).mean() == pytest.approx(4 / 6)

@@ -26,3 +26,7 @@ def test_names_stay_text():
 
 def test_repeats_get_a_column_each():
     assert bg.compare(POST, POST, POST).to_frame().shape[1] == 3
+
+
+def test_only_the_true_posterior_gives_a_grid_error():
+    assert list(bg.compare(PRIOR, GRID).to_frame()) == ["exact", "grid"]

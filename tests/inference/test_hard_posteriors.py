@@ -315,6 +315,10 @@ def test_beta_quantiles_at_large_counts(a, b):  # SciPy's are far out at a = 100
     [
         (bg.Density(lambda x: np.exp(-x * x / 2), -np.inf, np.inf), bg.NormalData([100], std=1)),
         (bg.Density(lambda x: np.exp(-2000 * x), 0, 1), bg.BinomialData(9000, 10_000)),
+        (bg.Density(lambda x: np.exp(-x), 0, 1000), bg.PoissonData([1200] * 10)),
+        (bg.Density(stats.norm(50, 1).pdf, 0, 100), bg.NormalData([170] * 10, std=1)),
+        (bg.Discrete({1: 1, 2: 1, 500: 1}), bg.ModelData([1, 2, 1000], stats.laplace)),
+        (bg.Uniform(0, 10), bg.ModelData([1, 2, 1000], stats.laplace)),
         (bg.Normal(0, 1000), bg.ModelData([0, 1, 2, 1000], lambda x: stats.laplace(x))),
     ],
 )

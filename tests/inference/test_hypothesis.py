@@ -1,7 +1,7 @@
 """Odds and Bayes factors against closed forms."""
 
 import pytest
-from scipy import integrate, stats
+from scipy import integrate, special, stats
 
 import bayesgrid as bg
 
@@ -96,3 +96,17 @@ def test_refusals():
         bg.hypothesis_test(POST)
     with pytest.raises(ValueError, match="gives H0 no probability"):
         bg.hypothesis_test(POST, null_at_most=0.5, prior=bg.Uniform(0.6, 1))
+
+
+def test_point_null_on_a_grid_updated_in_steps_uses_all_the_data():
+    grid = bg.grid(bg.grid(FLAT, DATA), bg.BinomialData(3, 5))
+    test = bg.hypothesis_test(grid, null_equals=0.5, prior=FLAT, null_probability=0.5)
+    assert test.bayes_factor == pytest.approx(special.beta(18, 6) * 2**22)
+
+
+def test_a_grid_that_misses_a_hypothesis_does_not_call_it_impossible():
+    grid = bg.grid(bg.Normal(0, 10), bg.NormalData([5, 6, 7, 6], std=1))
+    test = bg.hypothesis_test(grid, null_at_most=0)
+    assert "less than 3e-33" in repr(test)  # SciPy gives 2.1e-33.
+    assert test.posterior_odds is None
+    assert bg.hypothesis_test(bg.Draws([3]), null_at_most=0.5).p_null == 0

@@ -62,3 +62,14 @@ def test_refusals():
         bg.predictive(bg.Beta(1, 1), DATA, trials=10**9)
     with pytest.raises(ValueError, match="no mass"):
         bg.predictive(bg.Uniform(2, 3), DATA)
+
+
+def test_one_seed_predicts_two_groups_independently():
+    groups = [bg.NormalData(values, std=1) for values in ([6, 7], [5, 6])]
+    a, b = (bg.predictive(bg.posterior(bg.Uniform(0, 20), d), d, seed=1) for d in groups)
+    assert (a - b).prob(above=0) == pytest.approx(stats.norm.cdf(3**-0.5), abs=0.01)
+
+
+def test_draws_on_the_wrong_scale_are_refused():
+    with pytest.raises(ValueError, match=r"draws run from 0\.5 to 80"):
+        bg.predictive(bg.Draws([0.5, 60, 80]), DATA)
