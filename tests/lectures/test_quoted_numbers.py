@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from scipy import stats
 
 import bayesgrid as bg
 from tests.lectures.lecture_files import FOLD, PATHS, read, run, sources
@@ -100,3 +101,9 @@ def test_overlapping_intervals_can_hide_a_probable_difference():
     assert high.eti(0.89).low < low.eti(0.89).high
     difference = high.sample(100_000, seed=1) - low.sample(100_000, seed=2)
     assert difference.prob(above=0) == pytest.approx(0.98, abs=0.006)
+
+
+def test_no_equal_tailed_interval_from_17_trials_comes_very_near_an_edge():
+    """The gap in coverage that notebook 02 quotes. No successes give the lowest interval."""
+    gap = stats.beta(1, 18).ppf(0.055)
+    assert f"within {gap:.3f} of 0 or 1" in "".join(sources(read("02"), "markdown"))
