@@ -38,6 +38,7 @@ from .inference import (
     hypothesis_test,
     posterior,
     predictive,
+    read_counts,
 )
 
 if TYPE_CHECKING:
@@ -70,6 +71,7 @@ __all__ = [
     "hypothesis_test",
     "posterior",
     "predictive",
+    "read_counts",
 ]
 
 # These bring in matplotlib and the widgets, so they load on first use.

@@ -9,6 +9,7 @@ from .hypothesis import HypothesisTest, hypothesis_test
 from .model_data import ModelData
 from .posterior import posterior
 from .predictive import predictive
+from .sheet import read_counts
 
 __all__ = [
     "BinomialData",
@@ -24,4 +25,5 @@ __all__ = [
     "hypothesis_test",
     "posterior",
     "predictive",
+    "read_counts",
 ]

@@ -104,7 +104,8 @@ def _hints(prior: Continuous, data: Data, support: tuple[float, float]) -> Array
     """Points near which the posterior may have a peak."""
     hints = [prior.landmarks, data.landmarks]
     if data.scan_size > 2 and prior.is_proper:
-        x = np.linspace(*np.clip(prior.quantile([1e-4, 1 - 1e-4]), *support), data.scan_size)
+        low, high = np.clip(prior.quantile([1e-4, 1 - 1e-4]), *support)
+        x = np.linspace(low, high, data.scan_size)
         peaks = local_peaks(log_product(prior, data, x))
         hints += [x[peaks - 1], x[peaks], x[peaks + 1]]
     return np.concatenate(hints)

@@ -147,7 +147,10 @@ def predictive_check(
         else ("≤", (-math.inf, observed + hair))
     )
     statement = regions.statement(f"simulated {sign} observed", min(upper, lower), d)
-    top, seen = shape.top * 1.08, f"observed {observed:.6g}"
+    top, seen = (
+        shape.top * 1.08,
+        f"observed {regions.numbers(observed, scale=shape.xlim[1] - shape.xlim[0])[0]}",
+    )
     marks = shape.shade(-math.inf, math.inf, opacity=0.15) + shape.shade(*tail, "accent", 0.4)
     marks += [
         *shape.body(),
