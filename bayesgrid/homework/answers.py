@@ -1,7 +1,7 @@
 """Reduce whatever a student hands to a check to plain data that can be saved and compared."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, ValuesView
 from dataclasses import dataclass
 from typing import Any
 
@@ -58,6 +58,8 @@ def as_answer(value: object) -> Answer:
     except (TypeError, ValueError, OverflowError, RecursionError):
         if isinstance(value, str):
             return Answer(text=value.strip()[:MAX_TEXT])
+        if isinstance(value, list | tuple):  # name the part that is no number
+            value = next((part for part in value if not hasattr(part, "__float__")), value)
         if callable(value):
             return Answer(other="a function, which needs () after its name to be run")
         return Answer(other=f"an object of type {type(value).__name__}")
@@ -84,6 +86,8 @@ def _flatten(value: object) -> np.ndarray:
         value = value.mass
     elif isinstance(value, Mapping):
         value = list(value.values())
+    elif isinstance(value, ValuesView):
+        value = list(value)
     if isinstance(value, list | tuple) and value:
         return np.concatenate([_flatten(part) for part in value])
     if np.iscomplexobj(value):  # type: ignore[arg-type]

@@ -22,7 +22,7 @@ def grade(
 
     With a `timeout`, each notebook is first run for at most that many seconds, `jobs` at a time.
     """
-    if out.resolve() == source.resolve():
+    if out.is_file() or out.resolve() == source.resolve():
         raise ValueError("Give --out a folder of its own: the submissions are never changed.")
     MarksFile(out / "marks.csv", assignment)  # a fault in it should not wait for a long run
     own_names = {assignment.name, assignment.path.stem}

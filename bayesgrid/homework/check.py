@@ -12,6 +12,7 @@ from bayesgrid.homework.keys import Key
 from bayesgrid.homework.record import KEY_FIELD, RECORD_TYPE, Record, code_digest, unseal
 
 MAX_HISTORY = 2_000
+_BLANK = "Replace each ... above with your code, and run that cell."
 # Each is tinted over the page's own background, so that it suits light and dark themes.
 GREEN, ORANGE, GREY, BLUE = "0, 158, 115", "230, 130, 0", "140, 140, 140", "60, 140, 210"
 
@@ -97,7 +98,9 @@ class Homework:
             raise ValueError(f"{question!r} has no key. These do: {', '.join(self._keys)}.")
         answer = as_answer(value)
         colour, verdict, hints = _verdict(question, key, answer)
-        detail = f"Your answer is {answer}." if answer else "Replace the ... above with your code."
+        detail = f"Your answer is {answer}." if answer else _BLANK
+        if value is None:
+            detail = "Your answer is None, which is what print() or a missing return gives."
         # A master's output stays the same whatever was run before it.
         history = () if self._keys and not self._fingerprints else _history()
         record = Record(self.name, question, answer, self._fingerprints.get(question, ""), history)

@@ -1,12 +1,21 @@
 """Judge one student's submission against the master's keys."""
 
+from contextlib import suppress
+from itertools import takewhile
+
 from nbformat import NotebookNode
 
 from bayesgrid.homework.execute import first_error
 from bayesgrid.homework.keys import Key
 from bayesgrid.homework.master import Assignment, Question
-from bayesgrid.homework.notebooks import SETUP_LINE, find_cell, find_copies, parse_notebook
-from bayesgrid.homework.record import Record, code_digest, read_records
+from bayesgrid.homework.notebooks import (
+    SETUP_LINE,
+    find_cell,
+    find_copies,
+    parse_notebook,
+    positions,
+)
+from bayesgrid.homework.record import NewerFormatError, Record, code_digest, read_records
 from bayesgrid.homework.rerun import restore_checks, run_apart
 from bayesgrid.homework.results import Outcome, Result, State
 from bayesgrid.homework.submissions import MAX_NOTEBOOKS_EACH, File, Submission
@@ -26,7 +35,8 @@ def grade_submission(
         )
         reason = reason if files else f"No notebook was handed in, only {names}."
         return Result(submission.student, _ungraded(assignment, State.UNREADABLE, reason), [reason])
-    notes = [f"Several files: {', '.join(f.parts[-1] for f in files)}."] if files[1:] else []
+    names = ", ".join(file.parts[-1] for file in files)
+    notes = [f"Several files, taken to be one student's: {names}."] if files[1:] else []
     versions = []
     for file in files:
         outcomes, remarks = _grade_file(assignment, file, timeout)
@@ -72,7 +82,10 @@ def _grade_notebook(
 ) -> tuple[list[Outcome], list[str]]:
     notes = _oddities(assignment, notebook.cells)
     stopped = ""
+    saved = {}
     if timeout is not None:
+        with suppress(NewerFormatError):  # the run replaces these records
+            saved = read_records(notebook, assignment.name)
         restore_checks(notebook, assignment)
         if stopped := run_apart(notebook, assignment, timeout):
             notes.append(f"The run was stopped: {stopped}.")
@@ -88,13 +101,18 @@ def _grade_notebook(
         else:
             found.sort(key=lambda pair: pair[0].get("execution_count") or 0)
             current = [r for cell, r in found if _is_current(r, cell, question, notebook.cells)]
-        if current:
+        if current and not current[-1].answer:
+            outcomes.append(_blank(question, current[-1], assignment, notebook.cells))
+        elif current:
             outcomes.append(_judge(question, question.key, current[-1]))
         elif found and timeout is None:
             reason = "The answer's cell was edited or run again after its check last ran."
             outcomes.append(Outcome(question, State.STALE, None, str(found[-1][1].answer), reason))
         else:
             outcomes.append(_unrecorded(question, notebook.cells, stopped))
+        was_right = any(question.key.accepts(r.answer) for _, r in saved.get(question.name, []))
+        if was_right and outcomes[-1].points == 0 < question.points:
+            notes.append(f"{question.name} was right as saved, but not when run from the top.")
     return outcomes, notes
 
 
@@ -137,10 +155,24 @@ def _is_current(
     )
 
 
+def _blank(
+    question: Question, record: Record, assignment: Assignment, cells: list[NotebookNode]
+) -> Outcome:
+    """A check that saw no answer is a zero, unless there is work that never reached it."""
+    work = [cell for released in question.work for cell in find_cell(cells, released)]
+    if any(map(first_error, work)):
+        return _unrecorded(question, cells, "")
+    seen = {code_digest(""), *record.history}
+    for place in positions(cells, work + find_cell(cells, question.cell)):
+        added = takewhile(lambda cell: not assignment.has_cell(cell), cells[place + 1 :])
+        if any(c.cell_type == "code" and code_digest(c.source) not in seen for c in added):
+            reason = "The check saw no answer, but a new cell beside it was not run before it."
+            return Outcome(question, State.STALE, reason=reason)
+    return Outcome(question, State.BLANK, 0)
+
+
 def _judge(question: Question, key: Key, record: Record) -> Outcome:
     answer = record.answer
-    if not answer:
-        return Outcome(question, State.BLANK, 0)
     if key.accepts(answer):
         return Outcome(question, State.RIGHT, question.points, str(answer))
     if record.key not in ("", key.fingerprint):
@@ -175,7 +207,10 @@ def _reconcile(versions: tuple[Outcome, ...]) -> Outcome:
     answers = list(dict.fromkeys(version.answer for version in answered))
     if question.key is None:
         return Outcome(question, State.UNMARKED, answer="\n\n*In another file:*\n\n".join(answers))
-    if len({version.points for version in answered}) == 1:
+    # Nor is a wrong answer, while a file that was not run or not read might hold a better one.
+    unknown = any(v.points is None and v.state is not State.WRONG_ASSIGNMENT for v in versions)
+    points = {version.points for version in answered}
+    if len(points) == 1 and not (unknown and points == {0}):
         return answered[0]
-    reason = "Two files were handed in, and they answer this differently."
+    reason = "Two files were handed in, and they do not show the same answer to this."
     return Outcome(question, State.TWO_FILES, None, " or ".join(answers), reason)

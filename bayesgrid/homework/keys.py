@@ -63,6 +63,8 @@ class Key:
             return hint
         if not size:
             return "" if answer.text else "The question asks for a word, in quotation marks."
+        if answer.text.endswith("%"):
+            return HINTS["percentage"]
         if len(answer.numbers) != size:
             wanted = "one number" if size == 1 else f"{size:,} numbers"
             return f"The question asks for {wanted}{', not text' if answer.text else ''}."
@@ -73,9 +75,11 @@ class Key:
         """The nearest of the mistakes that the answer could be, Monte Carlo error and all."""
         tolerance = max(self.within, default=0)
         gaps = {}
+        not_the_key = not _is_rounded(answer.numbers, self.answer.numbers, [2])
         for hint, wrong in self.mistakes.items():
             scale = max(1, _largest(wrong) / (_largest(self.answer) or 1))
-            if _distance(answer, wrong, max(2 * scale * tolerance, _three_digits(wrong))) <= 1:
+            near = _distance(answer, wrong, max(2 * scale * tolerance, _three_digits(wrong))) <= 1
+            if near or (not_the_key and _is_rounded(answer.numbers, wrong.numbers, [2])):
                 gaps[hint] = _distance(answer, wrong, 1)
         if gaps and min(gaps.values()) < _distance(answer, self.answer, 1):
             return min(gaps, key=gaps.__getitem__)
@@ -89,14 +93,15 @@ class Key:
             return self.accepts(Answer(tuple(numbers)))
 
         proportions = np.all((right >= 0) & (right <= 1))
-        if proportions and given.max() > right.max() and matches(given / 100):
+        percent = matches(given / 100) or (given.max() > 1 and _is_rounded(given, 100 * right, [0]))
+        if proportions and given.max() > right.max() and percent:
             return HINTS["percentage"]
         is_pmf = proportions and right.size > 1 and math.isclose(right.sum(), 1, abs_tol=1e-6)
         if is_pmf and matches(given / given.sum()):
             return HINTS["not_normalised"]
         if matches(np.sort(given)[right.argsort().argsort()]):
             return HINTS["order"]
-        if any(np.array_equal(given, right.round(digits)) for digits in (1, 2, 3)):
+        if _is_rounded(given, right, [1, 2, 3]):
             return HINTS["rounded"]
         if np.all(abs(given - right) <= CLOSE * within):
             return HINTS["close"]
@@ -121,6 +126,12 @@ class Key:
 
 def _largest(answer: Answer) -> float:
     return max(map(abs, answer.numbers), default=0)
+
+
+def _is_rounded(given: ArrayLike, exact: ArrayLike, decimals: list[int]) -> bool:
+    """Whether `given` is `exact` to one of these numbers of decimals, with something left of it."""
+    rounded = (np.round(np.asarray(exact), places) for places in decimals)
+    return any(np.array_equal(given, numbers) for numbers in rounded) and bool(np.any(given))
 
 
 def _three_digits(answer: Answer) -> float:

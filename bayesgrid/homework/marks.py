@@ -171,13 +171,15 @@ def _whose(row: Row, namesakes: list[Result], everyone: list[Result]) -> str | N
     if len(namesakes) == 1:
         return namesakes[0].student
     candidates = everyone if _BLURRED.search(row.student) else namesakes
-    students = [
-        result.student
-        for result in candidates
-        if any(outcome.answer and outcome.answer_id == row.answer_id for outcome in result.outcomes)
+    fitting = [r for r in candidates if any(o.answer_id == row.answer_id for o in r.outcomes)]
+    # Many may share an answer, above all an empty one, so what is left of the name comes first.
+    pattern = "".join("[^ -~]" if c == "?" else re.escape(c) for c in _loose(row.student))
+    named = [r for r in fitting if re.fullmatch(pattern, _loose(r.student))]
+    students = named or [
+        r for r in fitting if any(o.answer and o.answer_id == row.answer_id for o in r.outcomes)
     ]
     if len(students) == 1:
-        return students[0]
+        return students[0].student
     return row.student if any(result.student == row.student for result in namesakes) else None
 
 

@@ -60,6 +60,10 @@ class Assignment:
         """The cell that makes the `Homework`."""
         return next(cell for cell in self.cells if _is_setup(cell))
 
+    def has_cell(self, cell: NotebookNode) -> bool:
+        """Whether a submission's cell came with the assignment, or is an unchanged copy of one."""
+        return any(cell.get("id") == own.id or cell.source == own.source for own in self.cells)
+
     @property
     def data_files(self) -> list[Path]:
         """The files in or below the master's folder that the students' code names."""

@@ -23,8 +23,8 @@ HINTS = {
     "average over the whole posterior.",
     "order": "These are the right numbers in the wrong order.",
     "rounded": "This is rounded too far. Give the check the unrounded value.",
-    "close": "This is close, but not close enough. Round nothing along the way, and if you "
-    "simulate, use as many draws as the question asks for.",
+    "close": "This is close, but not close enough. Compare the numbers in your code with the "
+    "question's, round nothing along the way, and if you simulate, use all the draws it asks for.",
 }
 
 

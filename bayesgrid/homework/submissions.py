@@ -7,6 +7,7 @@ import io
 import re
 import unicodedata
 import zipfile
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -23,7 +24,7 @@ MAX_PATH = 500
 _NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.I)
 _COPY = re.compile(r"( ?\(\d+\)|-Copy\d+| - Copy| copy( \d+)?)+$", re.I)
 _MOODLE = re.compile(r"(.+_\d+)_assignsubmission_")
-_CANVAS = re.compile(r"(.+?)(?:_LATE)?(_\d+)_\d{3,}_.", re.I)
+_CANVAS = re.compile(r"(.+?)(?:_LATE)?(_\d+)_(\d{3,})_.", re.I)
 
 
 @dataclass(frozen=True)
@@ -127,12 +128,16 @@ def _sort_out(
     own_names = {name.casefold() for name in own_names}
     files.sort(key=lambda file: file.parts)
     notebooks = [file.parts for file in files if _NOTEBOOK.search(file.parts[-1])]
-    wrapper = _wrapper(notebooks, own_names)
+    # A stray copy of the assignment beside the class's folder must not make the folder a student.
+    named = [p for p in notebooks if p[1:] or _plain_name(p[0]).casefold() not in own_names]
+    wrapper = _wrapper(named, own_names)
+    canvas = _canvas_names([file.parts for file in files], wrapper, own_names)
     found: dict[str, Submission] = {}
     for file in files:
         parts = file.parts[len(wrapper) :] if file.parts[: len(wrapper)] == wrapper else file.parts
         is_notebook = bool(_NOTEBOOK.search(parts[-1]))
-        student = _platform_name(file.parts, own_names)
+        moodle = next(filter(None, map(_MOODLE.match, file.parts)), None)
+        student = moodle[1] if moodle else canvas.get(file.parts, "")
         if not student and (is_notebook or len(parts) > 1):
             student = parts[0] if len(parts) > 1 else _plain_name(parts[0])
             if student.casefold() in own_names:  # hw1 and hw1 (1) may well be two people's
@@ -146,14 +151,28 @@ def _sort_out(
     return [found[name] for name in sorted(found)], ignored
 
 
-def _platform_name(parts: tuple[str, ...], own_names: set[str]) -> str:
-    """The name that Moodle or Canvas puts in a path, with the number that parts namesakes."""
-    for part in parts:
-        if moodle := _MOODLE.match(part):
-            return moodle[1]
-    canvas = _CANVAS.match(parts[-1])
-    # hw1_2027_0115_ann.ipynb has the same pattern, but starts with no student's name.
-    return canvas[1] + canvas[2] if canvas and canvas[1].casefold() not in own_names else ""
+def _canvas_names(
+    paths: list[tuple[str, ...]], wrapper: tuple[str, ...], own_names: set[str]
+) -> dict[tuple[str, ...], str]:
+    """The student of each file that Canvas named, with the number that parts namesakes.
+
+    Names like stat_310_2027_ann.ipynb fit the pattern too. But Canvas gives every file a number
+    of its own, and puts the whole class in one folder.
+    """
+    matches = {
+        path: match
+        for path in paths
+        if (match := _CANVAS.match(path[-1])) and match[1].casefold() not in own_names
+    }
+    notebooks = [path for path in matches if _NOTEBOOK.search(path[-1])]
+    distinct = {(p[:-1], matches[p].groups(), _plain_name(p[-1])) for p in notebooks}
+    uses = Counter((folder, numbered) for folder, numbered, _ in distinct)
+    names = {p: m[1] + m[2] for p, m in matches.items() if uses[p[:-1], m.groups()] < 2}
+    students = defaultdict(set)
+    for path in names.keys() & notebooks:
+        students[path[:-1]].add(names[path])
+    has_a_class = any(len(group) > 1 for group in students.values())
+    return {path: name for path, name in names.items() if has_a_class or path[:-1] == wrapper}
 
 
 def _plain_name(name: str) -> str:

@@ -5,7 +5,7 @@ from itertools import takewhile
 from nbformat import NotebookNode
 
 from bayesgrid.homework.master import Assignment, Question
-from bayesgrid.homework.notebooks import find_cell, find_copies, positions
+from bayesgrid.homework.notebooks import find_cell, find_copies, grading_metadata, positions
 from bayesgrid.homework.redact import TEXT_STUB
 from bayesgrid.homework.results import Outcome, State
 
@@ -14,12 +14,9 @@ MAX_WRITTEN = 20_000
 
 def read_written(question: Question, assignment: Assignment, cells: list[NotebookNode]) -> Outcome:
     """Gather the answer's cell, its copies, and the cells that the student added next to them."""
-    released = {cell.id for cell in assignment.cells} | {cell.source for cell in assignment.cells}
 
     def is_added(index: int) -> bool:
-        cell = cells[index]
-        known = cell.get("id") in released or cell.source in released
-        return not (known or cell.metadata.get("nbgrader"))
+        return not (assignment.has_cell(cells[index]) or cells[index].metadata.get("nbgrader"))
 
     above = assignment.cells[assignment.cells.index(question.cell) - 1]
     prompts = find_cell(cells, above)
@@ -30,8 +27,10 @@ def read_written(question: Question, assignment: Assignment, cells: list[Noteboo
         if copies:
             places.update(takewhile(is_added, range(start - 1, -1, -1)))
     parts = [_typed(cells[index], question.cell) for index in sorted(places)]
-    if not any(parts):  # some type their answer at the end of the question itself
-        parts = [_typed(cell, above) for cell in prompts if cell.source.startswith(above.source)]
+    if not any(parts):  # some type in the question itself, or at the end of the notebook
+        start = min(positions(cells, prompts + copies), default=len(cells))
+        if stray := _stray_text(assignment, cells[start:]):
+            parts = ["*Not in the answer's cell, but found near or below it:*", stray]
 
     answer = "\n\n".join(dict.fromkeys(filter(None, parts)))
     if len(answer) > MAX_WRITTEN:
@@ -41,6 +40,18 @@ def read_written(question: Question, assignment: Assignment, cells: list[Noteboo
     if copies:
         return Outcome(question, State.BLANK, 0)
     return Outcome(question, State.MISSING, reason="The answer's cell is not in the notebook.")
+
+
+def _stray_text(assignment: Assignment, cells: list[NotebookNode]) -> str:
+    """The lines of text that the student wrote outside any written answer's cell."""
+    given = {line.strip() for cell in assignment.cells for line in cell.source.splitlines()}
+    return "\n\n".join(
+        line
+        for cell in cells
+        if cell.cell_type != "code" and not grading_metadata(cell).get("solution")
+        for line in cell.source.splitlines()
+        if line.strip() and line.strip() not in given
+    )
 
 
 def _typed(cell: NotebookNode, released: NotebookNode) -> str:

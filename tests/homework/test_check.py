@@ -57,6 +57,7 @@ def test_a_number_passes_in_any_form(say, value):
         np.array([0.629, 0.918]),
         {"low": 0.629, "high": 0.918},
         pd.Series([0.629, 0.918], index=[0.055, 0.945]),
+        {"low": 0.629, "high": 0.918}.values(),
         pd.DataFrame({"θ": [0.629, 0.918]}),
         (np.array([0.629]), 0.918),
         bg.Beta(15, 4).eti(0.89),
@@ -79,7 +80,10 @@ def test_a_blank_is_not_answered_yet(say, value):
     ("expected", "value", "words"),
     [
         (0.25, 25, "percentage"),
-        (0.25, "25%", "not text"),
+        (0.25, "25%", "percentage"),
+        (0.25, "a quarter", "not text"),
+        (0.1391, 14, "percentage"),
+        ((0.25, 0.2), (0.25, bg.Beta(1, 3).median), "()"),
         ((0.1, 0.4), (10, 40), "percentage"),
         ([0.2, 0.3, 0.5], [2e-30, 3e-30, 5e-30], "not normalised"),
         ((0.1, 0.4), (0.4, 0.1), "wrong order"),
@@ -156,3 +160,13 @@ def test_anything_can_be_recorded_and_diagnosed(value):
     answer = as_answer(value)
     assert Answer.from_json(json.loads(json.dumps(answer.to_json(), allow_nan=False))) == answer
     assert isinstance(Key.build([0.25, 0.75], None, {"swapped": 1}).diagnose(answer), str)
+
+
+def test_a_mistake_is_still_named_when_rounded(say):
+    assert "wrong tail" in say(0.1391, 0.86, mistakes={"wrong_tail": 0.8609})
+    assert "swapped" not in say(0.1391, 0, mistakes={"swapped": 0.004})
+    assert "rounded" in say(0.136, 0.14, mistakes={"swapped": 0.143})
+
+
+def test_none_is_explained(say):
+    assert "missing return" in say(0.25, None)

@@ -90,6 +90,23 @@ def test_a_blank_answer_that_was_checked_is_a_zero(run_grade, saved):
     assert (marks(row), row["status"]) == (["0", "0", "0", "0"], "graded")
 
 
+def test_work_that_never_reached_a_blank_check_is_not_a_zero(run_grade, saved):
+    record(saved, "q1")["answer"] = {}
+    beside, empty, raised = (copy.deepcopy(saved) for _ in range(3))
+    place = saved.cells.index(cell(saved, "q1-check"))
+    beside.cells.insert(place, new_code_cell("mean = 8 / 12"))
+    empty.cells.insert(place, new_code_cell("# to do"))
+    cell(raised, "q1-answer").outputs = [new_output("error", ename="E", evalue="", traceback=[])]
+    rows = run_grade({"a.ipynb": beside, "b.ipynb": empty, "c.ipynb": raised})
+    assert [row["q1"] for row in rows.values()] == ["stale", "0", "error"]
+
+
+def test_a_wrong_draft_is_no_zero_while_another_file_is_unread(run_grade, saved):
+    final = answer(clear(copy.deepcopy(saved)), q2="a, b = 8, 4")
+    files = {"ann/a.ipynb": saved, "ann/b.ipynb": final, "bo/a.ipynb": saved, "bo/b.ipynb": b"{"}
+    assert [marks(row)[:2] for row in run_grade(files).values()] == [["2", "two files"]] * 2
+
+
 def test_an_answer_changed_after_its_check_is_stale(run_grade, saved):
     edited, rerun, restarted, commented = (copy.deepcopy(saved) for _ in range(4))
     answer(edited, q1="mean = 0.1")
@@ -142,11 +159,17 @@ def test_copied_reordered_and_deleted_cells(run_grade, saved):
     ]
 
 
-@pytest.mark.parametrize("where", ["above", "below", "instead", "in the question"])
+@pytest.mark.parametrize(
+    "where", ["above", "below", "instead", "in the question", "mid-question", "at the end"]
+)
 def test_a_written_answer_in_another_cell_is_found(run_grade, saved, tmp_path, where):
     place = answer(saved, q3="YOUR ANSWER HERE").cells.index(cell(saved, "q3-answer"))
     if where == "in the question":
         cell(saved, "q3-text").source += "\n\nIt is shrinkage."
+    elif where == "mid-question":
+        cell(saved, "q3-text").source = "It is shrinkage.\n" + cell(saved, "q3-text").source
+    elif where == "at the end":
+        saved.cells += [copy.deepcopy(cell(saved, "data")), new_markdown_cell("It is shrinkage.")]
     else:
         start = place + (where == "below")
         saved.cells[start : start + (where == "instead")] = [new_markdown_cell("It is shrinkage.")]
@@ -181,6 +204,7 @@ def test_run_restores_the_checks_and_ignores_saved_records(run_grade, saved, tmp
     rows = run_grade({"unrun.ipynb": unrun, "forged.ipynb": saved}, timeout=120, jobs=2)
     assert marks(rows["unrun"])[:2] == ["2", "1"]
     assert marks(rows["forged"])[:2] == ["2", "0"]
+    assert "q2 was right as saved" in rows["forged"]["notes"]
     assert not list(tmp_path.rglob("left-behind"))
 
 

@@ -111,3 +111,16 @@ def test_a_doubtful_mark_stops_the_run_and_nothing_is_lost(run_grade, marks, tex
     with pytest.raises(ValueError, match=words):
         run_grade({})
     assert marks.read_bytes() == text.encode()
+
+
+def test_a_name_saved_as_question_marks_keeps_marks_on_shared_answers(run_grade, saved, tmp_path):
+    saved.cells = [each for each in saved.cells if each.id != "q2-check"]
+    run_grade({"李雷_1.ipynb": saved, "韩梅_2.ipynb": saved})
+    path = tmp_path / "out" / "marks.csv"
+    text = path.read_text(encoding="utf-8-sig")
+    text = text.replace("_1,q2,", "_1,q2,1").replace("_2,q3,", "_2,q3,3")
+    path.write_text(text, encoding="cp1252", errors="replace")
+    assert [(row["q2"], row["q3"]) for row in run_grade({}).values()] == [
+        ("1", "not yet marked"),
+        ("missing", "3"),
+    ]

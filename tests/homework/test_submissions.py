@@ -54,6 +54,18 @@ def make_zip(path, files):
         (["submitted/ann/hw1/hw1.ipynb", "submitted/bo/hw1/hw1.ipynb"], {"ann": 1, "bo": 1}),
         (["submitted/ann/hw1/hw1.ipynb"], {"ann": 1}),
         (["ann/hw1 (1).ipynb"], {"ann": 1}),
+        (["all/ann.ipynb", "all/bo.ipynb", "hw1.ipynb"], {"ann": 1, "bo": 1, "hw1": 1}),
+        (["ann/set_1_2027_a.ipynb", "bo/set_1_2027_a.ipynb"], {"ann": 1, "bo": 1}),
+        (["ann/a.ipynb", "ann/IMG_20270101_123456_1.jpg", "bo/a.ipynb"], {"ann": 1, "bo": 1}),
+        (
+            ["stat_310_2027_ann.ipynb", "stat_310_2027_bo.ipynb"],
+            {"stat_310_2027_ann": 1, "stat_310_2027_bo": 1},
+        ),
+        (["ann_1_901_a.ipynb", "ann_1_901_a (1).ipynb"], {"ann_1": 2}),
+        (
+            ["a/ann_1_901_a.ipynb", "a/bo_2_902_a.ipynb", "late/cy_LATE_3_903_a.ipynb"],
+            {"ann_1": 1, "bo_2": 1, "cy_3": 1},
+        ),
         (["hw1.ipynb", "hw1 (1).ipynb"], {"hw1": 1, "hw1 (1)": 1}),
         (["de_vries_5_901_a.ipynb", "de_vries_LATE_5_902_a.ipynb"], {"de_vries_5": 2}),
         (["hw1/ann/hw1.ipynb", "hw1/bo/mine.ipynb", "hw1/cy/a.pdf"], {"ann": 1, "bo": 1, "cy": 0}),
@@ -97,8 +109,9 @@ def test_what_is_not_a_set_of_submissions_is_refused(coin, tmp_path, monkeypatch
     archive = make_zip(tmp_path / "all.zip", {"a.pdf": b"", "b.pdf": b""})
     with pytest.raises(ValueError, match="no notebooks"):
         grade(coin, archive, tmp_path / "out")
-    with pytest.raises(ValueError, match="folder of its own"):
-        grade(coin, tmp_path, tmp_path)
+    for out in (tmp_path, archive):
+        with pytest.raises(ValueError, match="folder of its own"):
+            grade(coin, tmp_path, out)
     monkeypatch.setattr(submissions, "MAX_FILES", 1)
     with pytest.raises(ValueError, match="limit of 1 files"):
         grade(coin, archive, tmp_path / "out")
