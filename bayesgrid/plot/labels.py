@@ -71,6 +71,9 @@ def place_labels(marks: Sequence[Mark], box: Box, size: float = TEXT) -> list[Pl
         edge_y = min(max(y, at_y - half_h), at_y + half_h)
         leader = None
         if label.leader and np.hypot(edge_x - x, edge_y - y) > 12 + ring:
+            # Upright, a leader would seem to lengthen the line at an interval's end.
+            if side_x and abs(edge_x - x) < 10:
+                edge_x = at_x
             leader = (x, y, edge_x, edge_y)
             ink_x = np.append(ink_x, np.linspace(x, edge_x, 12))
             ink_y = np.append(ink_y, np.linspace(y, edge_y, 12))

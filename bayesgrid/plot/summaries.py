@@ -149,8 +149,8 @@ def intervals(
     d = as_distribution(d)
     named = {
         "Middle {}": d.eti(mass),
-        "Lowest {}": d.interval(mass, lower_tail=0),
-        "Highest {}": d.interval(mass, lower_tail=1 - mass),
+        "Lower {}": d.interval(mass, lower_tail=0),
+        "Upper {}": d.interval(mass, lower_tail=1 - mass),
     }
     return draw(_intervals_scene(d, mass, named, xlabel, title, xlim), ax)
 

@@ -80,7 +80,7 @@ def name_labels(
             x = np.append(x, shape.x[np.minimum(y, shape.top).argmax()])
             y = np.interp(x, shape.x, shape.y, left=0, right=0)
         gaps = [y - np.interp(x, o.x, o.y, 0, 0) for o in shapes if o is not shape and o.x.size]
-        clear = np.min([np.where(gap > 0, gap, -0.3 * gap) for gap in gaps] or [y], axis=0)
+        clear = np.min([np.where(gap > 0, gap, -0.15 * gap) for gap in gaps] or [y], axis=0)
         # Curves that coincide are told apart by naming each on a different side.
         lean = (x - low) / (high - low) * (-1) ** index
         flank = -abs(y - 0.7 * min(shape.top, ceiling))
