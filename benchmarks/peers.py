@@ -158,18 +158,12 @@ def main() -> None:
             race(job, problem.name, partial(ours, problem), peer, partial(theirs, problem), goal)
     sys.stdout.flush()
     subprocess.run([PRELIZ_PYTHON, __file__, "preliz"], check=True)
-    first_interval = (
-        "import bayesgrid as bg;"
-        "bg.posterior(bg.Triangle(0, 1, mode=2/3), bg.BinomialData(14, 17)).hpdi(0.97)"
-    )
-    race(
-        "new process to first interval",
-        PROBLEMS[0].name,
-        in_new_process(first_interval),
-        "importing empiricaldist",
-        in_new_process("import empiricaldist"),
-        3,
-    )
+    for name, prior in [("triangle", "Triangle(0, 1, mode=2/3)"), ("flat", "Beta(1, 1)")]:
+        code = (
+            f"import bayesgrid as bg; bg.posterior(bg.{prior}, bg.BinomialData(14, 17)).eti(0.97)"
+        )
+        peer = "importing empiricaldist", in_new_process("import empiricaldist")
+        race("new process to first interval", f"{name}, 14 of 17", in_new_process(code), *peer, 3)
 
 
 if __name__ == "__main__":

@@ -116,7 +116,7 @@ class Distribution(Immutable, ABC):
 
     def median(self) -> float:
         """Return the value with half of the probability on each side."""
-        return self.quantile(0.5)
+        return elementwise(self._quantile, 0.5)
 
     def cdf(self, x: ArrayLike) -> Any:
         """Return P(θ ≤ x) for a number or an array.
@@ -199,7 +199,8 @@ class Distribution(Immutable, ABC):
                 f"not {lower_tail:g}."
             )
         ends = [max(lower_tail, 0), lower_tail + mass if upper_tail > 1e-15 else 1]
-        low, high = self.quantile(ends).tolist()
+        with np.errstate(all="ignore"):
+            low, high = self._quantile(np.array(ends, dtype=float)).tolist()
         return Interval(((low, high),), mass)
 
     def eti(self, mass: float) -> Interval:

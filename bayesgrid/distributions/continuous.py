@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
 from . import checks
 from .base import Distribution, Region, elementwise
@@ -18,7 +17,8 @@ from .search import climb, local_peaks
 from .waterline import Outline, highest_pieces, pieces_above
 
 # Probabilities whose quantiles trace a density: close in the middle, and far into both tails.
-LANDMARK_LEVELS = special.ndtr(np.sinh(np.linspace(-1, 1, 31) * np.arcsinh(7.9)))
+_NORMAL_SCORES = np.sinh(np.linspace(-1, 1, 31) * np.arcsinh(7.9))
+LANDMARK_LEVELS = np.array([math.erfc(-z / math.sqrt(2)) / 2 for z in _NORMAL_SCORES])
 
 
 def too_heavy(quantity: str) -> UndefinedError:

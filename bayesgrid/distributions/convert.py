@@ -15,6 +15,8 @@ from .display import format_argument
 from .families import Beta, Gamma, Normal, Triangle, Uniform
 
 MOST_VALUES = 2**21
+# An unknown shape needs a closer look than a named family does.
+_CLOSE_LEVELS = np.union1d(LANDMARK_LEVELS, np.arange(1, 128) / 128)
 
 
 def as_distribution(source: Any) -> Distribution:
@@ -45,7 +47,7 @@ def as_distribution(source: Any) -> Distribution:
         )
     if is_discrete(source):
         return _tabulate(source)
-    return _family(source) or SciPyDensity(source)
+    return _family(source) or SciPyDensity(source, *ends.tolist())
 
 
 def is_discrete(source: Any) -> bool:
@@ -130,10 +132,8 @@ class SciPyMasses(Discrete):
 class SciPyDensity(Continuous):
     """A continuous SciPy distribution behind the bayesgrid verbs."""
 
-    def __init__(self, source: Any) -> None:
-        self.source = source
-        low, high = source.support()
-        self.support = float(low), float(high)
+    def __init__(self, source: Any, low: float, high: float) -> None:
+        self.source, self.support = source, (low, high)
 
     def __repr__(self) -> str:
         return _describe(self.source)
@@ -155,8 +155,7 @@ class SciPyDensity(Continuous):
         return self._moments[1]
 
     def _trace(self) -> Array:
-        # The shape is unknown, so look more closely than a named family needs.
-        return self._quantile(np.append(LANDMARK_LEVELS, np.arange(1, 128) / 128))
+        return self._quantile(_CLOSE_LEVELS)
 
     def _logpdf(self, x: Array) -> Array:
         return self.source.logpdf(x)

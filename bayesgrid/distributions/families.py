@@ -5,7 +5,7 @@ from abc import abstractmethod
 from functools import partial
 
 import numpy as np
-from scipy import special
+import scipy
 
 from . import checks
 from .checks import Array
@@ -84,13 +84,13 @@ class Beta(Family):
         return log_beta_density(self.a, self.b, x)
 
     def _cdf(self, x: Array) -> Array:
-        return special.betainc(self.a, self.b, np.clip(x, 0, 1))
+        return scipy.special.betainc(self.a, self.b, np.clip(x, 0, 1))
 
     def _sf(self, x: Array) -> Array:
-        return special.betaincc(self.a, self.b, np.clip(x, 0, 1))
+        return scipy.special.betaincc(self.a, self.b, np.clip(x, 0, 1))
 
     def _quantile(self, p: Array) -> Array:
-        x = special.betaincinv(self.a, self.b, p)
+        x = scipy.special.betaincinv(self.a, self.b, p)
         return x if self.a + self.b < LARGE_COUNT else self._verified(x, p)
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
@@ -144,11 +144,11 @@ class Gamma(Family):
         return gamma_cdf(self.shape, self.rate * np.maximum(x, 0))
 
     def _sf(self, x: Array) -> Array:
-        upper = special.gammaincc(self.shape, self.rate * np.maximum(x, 0))
+        upper = scipy.special.gammaincc(self.shape, self.rate * np.maximum(x, 0))
         return np.where(upper < 0.5, upper, 1 - self._cdf(x))
 
     def _quantile(self, p: Array) -> Array:
-        x = special.gammaincinv(self.shape, p) / self.rate
+        x = scipy.special.gammaincinv(self.shape, p) / self.rate
         return x if self.shape < LARGE_COUNT else self._verified(x, p)
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
@@ -195,13 +195,13 @@ class Normal(Family):
         return -0.5 * z * z - math.log(self._std * math.sqrt(2 * math.pi))
 
     def _cdf(self, x: Array) -> Array:
-        return special.ndtr((x - self._mean) / self._std)
+        return scipy.special.ndtr((x - self._mean) / self._std)
 
     def _sf(self, x: Array) -> Array:
-        return special.ndtr((self._mean - x) / self._std)
+        return scipy.special.ndtr((self._mean - x) / self._std)
 
     def _quantile(self, p: Array) -> Array:
-        return self._mean + self._std * special.ndtri(p)
+        return self._mean + self._std * scipy.special.ndtri(p)
 
 
 class Uniform(Family):

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy import special
+import scipy
 
 from .checks import Array
 
@@ -25,7 +25,7 @@ def log_beta_density(a: float, b: float, x: Array) -> Array:
     """Return the log density of Beta(a, b) at `x` from 0 to 1."""
     if a + b < LARGE_COUNT:
         upper = (b - 1) * np.log1p(-x) if b != 1 else 0
-        return _times_log(a - 1, x) + upper - special.betaln(a, b)
+        return _times_log(a - 1, x) + upper - (math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b))
     # Two Poisson counts, given their total, are binomial.
     total = a + b - 2
     counts = log_poisson(a - 1, total * x) + log_poisson(b - 1, total * (1 - x))
@@ -38,14 +38,16 @@ def gamma_cdf(shape: float, x: Array) -> Array:
     For a large shape SciPy's series stops short in the lower tail (at a billion it is out by
     a factor of three), so that tail comes from Temme's uniform expansion, DLMF 8.12.
     """
-    result = special.gammainc(shape, x)
+    result = scipy.special.gammainc(shape, x)
     if shape >= LARGE_COUNT:
         far = (x > 0) & (x < shape - 3 * math.sqrt(shape))
         excess = x[far] / shape - 1
         eta = -np.sqrt(2 * (excess - np.log1p(excess)))
         z = eta * math.sqrt(shape)
         series = 1 / excess - 1 / eta - 1 / (540 * shape)
-        result[far] = special.ndtr(z) - series * np.exp(-z * z / 2) / math.sqrt(2 * math.pi * shape)
+        result[far] = scipy.special.ndtr(z) - series * np.exp(-z * z / 2) / math.sqrt(
+            2 * math.pi * shape
+        )
     return result
 
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import gammaln
 
 from ..distributions import Beta, Continuous, Gamma, Normal, Uniform, checks
 from ..distributions.base import elementwise
@@ -201,7 +201,7 @@ class PoissonData(Observations):
 
     @cached_property
     def log_offset(self) -> float:
-        ways = math.lgamma(self.total + 1) - float(gammaln(self.values + 1).sum())
+        ways = math.lgamma(self.total + 1) - float(scipy.special.gammaln(self.values + 1).sum())
         return ways - self.total * math.log(self.size or 1)
 
     @property

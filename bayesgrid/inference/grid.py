@@ -112,13 +112,16 @@ def _fine_enough(
     """The first grid that is right to its own step or, failing that, the nearest to it.
 
     The error from a jump shrinks no faster than the step, but depends on where the jump falls
-    between two points. So a few more points can mend what ten times as many cannot.
+    between two points. So a few more points can mend what ten times as many cannot. An end
+    piled with mass is such a jump too, so every other try starts half a step inside the ends.
     """
     sharp: list[tuple[float, Grid]] = []
     for base, tries in ((USUAL_POINTS, 100), (10_001, 40), (100_001, 8), (MOST_DEFAULT, 1)):
-        for extra in range(tries):
+        for turn in range(tries):
+            count = base + turn * (turn + 1) // 2
+            inset = (ends[1] - ends[0]) / count / 2 * (turn % 2)
             try:
-                trial = Grid.spanning(prior, data, ends, base + extra * (extra + 1) // 2)
+                trial = Grid.spanning(prior, data, (ends[0] + inset, ends[1] - inset), count)
             except NoMassError:
                 break
             fit = Fit.measure(trial, truth)

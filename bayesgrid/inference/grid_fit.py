@@ -76,7 +76,10 @@ class Fit(NamedTuple):
     def measure(cls, grid: Discrete, truth: Continuous) -> "Fit":
         """Compare a grid with the part of the true posterior that it spans."""
         values = grid.values
-        first, last = truth._rough_cdf(np.array(grid.support))
+        # A grid that stops half a step short of a true edge still stands for all of it.
+        ends, edges = np.array(grid.support), np.array(truth.support)
+        at_edge = np.abs(ends - edges) <= 0.501 * (values[1] - values[0])
+        first, last = truth._rough_cdf(np.where(at_edge, edges, ends))
         # No grid is fine enough for an infinite density, so such a point is excused.
         excused = [truth.pdf(end) == math.inf for end in grid.support]
         heaviest = grid.mass[int(excused[0]) : values.size - excused[1]].max(initial=0)

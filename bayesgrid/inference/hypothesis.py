@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy
 
 from ..distributions import (
     Continuous,
@@ -231,8 +231,8 @@ def _point_test(
     if math.isnan(log_factor):
         raise ValueError(f"The densities at {value:g} do not settle this test. Give data= too.")
     log_factor -= math.log(prior.prob(at_least=first, at_most=last))
-    log_odds = log_factor - special.logit(probability)
-    after = float(special.expit(-log_odds)), float(special.expit(log_odds))
+    log_odds = log_factor - scipy.special.logit(probability)
+    after = float(scipy.special.expit(-log_odds)), float(scipy.special.expit(log_odds))
     before = probability, 1 - probability
     return HypothesisTest((value, value), after, before, possible=(log_odds < math.inf, True))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy
 
 from ..distributions import (
     Beta,
@@ -100,7 +100,7 @@ def _successes(belief: Distribution, trials: int) -> Discrete:
         k = counts[:-1]
         ratios = (trials - k) * (belief.a + k) / ((k + 1) * (belief.b + (trials - k - 1)))
         return _from_ratios(counts, ratios)
-    ways = -special.betaln(counts + 1, trials - counts + 1) - math.log(trials + 1)
+    ways = -scipy.special.betaln(counts + 1, trials - counts + 1) - math.log(trials + 1)
 
     def log_chance(k: Any, theta: Array) -> Array:
         return ways[k] + k * _log(theta) + (trials - k) * _log(1 - theta)
@@ -123,7 +123,7 @@ def _events(belief: Distribution, periods: float) -> Discrete:
     if isinstance(belief, Gamma):
         k = counts[:-1]
         return _from_ratios(counts, (belief.shape + k) / (k + 1) / (1 + belief.rate / periods))
-    factorials = special.gammaln(counts + 1)
+    factorials = scipy.special.gammaln(counts + 1)
 
     def log_chance(k: Any, theta: Array) -> Array:
         return k * _log(theta * periods) - theta * periods - factorials[k]

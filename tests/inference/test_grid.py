@@ -124,3 +124,9 @@ def test_refusals():
         bg.grid(DATA, FLAT)
     with pytest.raises(TypeError, match="Draws cannot serve as a prior"):
         bg.posterior(FLAT.sample(10), DATA)
+
+
+def test_an_end_piled_with_mass_does_not_drag_the_mean():
+    grid = bg.grid(bg.Mixture([FLAT, bg.Beta(80, 1)], [1, 1]), bg.BinomialData(0, 0))
+    assert grid.mean() == pytest.approx((1 / 2 + 80 / 81) / 2, abs=grid.step)
+    assert grid.values.size < 20_000
