@@ -75,6 +75,12 @@ JOBS: list[tuple[str, str, int, Callable[[int], Job]]] = [
         1000,
         lambda n: partial(bg.BinomialData.from_outcomes, "N B " * (n // 2), "N"),
     ),
+    (
+        "`read_counts`",
+        "rows",
+        100,
+        lambda n: partial(bg.read_counts, "group,successes,trials\n" + "a,3,10\n" * n, ["a"]),
+    ),
     ("`posterior`, binomial", "trials", 1000, on_trials(partial(solved, PRIOR))),
     (
         "`posterior`, Poisson",
