@@ -71,7 +71,7 @@ class Draws(Distribution, NDArrayOperatorsMixin):
         return draws
 
     def __repr__(self) -> str:
-        return f"Draws({self.size:,} values)"
+        return f"Draws({self.size:,} value{'s' * (self.size > 1)})"
 
     @property
     def size(self) -> int:

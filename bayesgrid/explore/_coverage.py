@@ -13,7 +13,7 @@ from bayesgrid.distributions.checks import Array
 from bayesgrid.distributions.display import format_percent
 from bayesgrid.explore import _problem
 from bayesgrid.explore._sliders import handle, mass_slider, round_values, seed_slider, slider
-from bayesgrid.explore._studies import LongRun, Studies, check_proper, long_run, repeat_study
+from bayesgrid.explore._studies import LongRun, Studies, check_repeatable, long_run, repeat_study
 from bayesgrid.explore.controls import Drag
 from bayesgrid.explore.explorer import Explorer
 from bayesgrid.plot import Curve, Label, Markers, Panel, Scene, segments
@@ -57,7 +57,7 @@ def coverage(
     0.353
     """
     prior, data = _problem.problem(prior, data)
-    check_proper(prior)
+    check_repeatable(prior, data)
     prior = _problem.updated(prior, _problem.resized(data, 0))  # cut to the parameter's range
     post, symbol = _problem.updated(prior, data), _problem.symbol(xlabel)
     low, high = update_view(prior, data, post)

@@ -145,6 +145,8 @@ def trials_slider(data: Data, least: int = 0, most: float = math.inf) -> Any:
         sizes -= set(_SIZES[1:])
     # Other kinds of data hold every value in memory, and ModelData visits each of them.
     limit = {BinomialData: 10**9, ModelData: 200 if size else 0}.get(type(data), 20_000)
+    if isinstance(data, ModelData) and data.has_covariates:
+        sizes = set()  # The model describes these observations and no others.
     name = "trials" if isinstance(data, BinomialData) else "observations"
     kept = [n for n in sizes if least <= n <= min(most, limit)]
     return ladder(name, kept, max(size, least))
@@ -168,7 +170,7 @@ def resized(data: Any, size: int, average: float | None = None) -> Data:
         return PoissonData(np.diff(np.round(average * np.arange(size + 1))))
     if isinstance(data, NormalData):
         return NormalData(np.full(size, average), std=data.std)
-    return ModelData(np.resize(data.values, size), data.model)
+    return data if data.has_covariates else ModelData(np.resize(data.values, size), data.model)
 
 
 def in_brief(data: Any) -> str:

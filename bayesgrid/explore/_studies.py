@@ -36,15 +36,17 @@ class LongRun(NamedTuple):
     average: float
 
 
-def check_proper(prior: Any) -> None:
-    """Refuse a prior from which no true value can be drawn."""
+def check_repeatable(prior: Any, data: Any) -> None:
+    """Refuse a problem from which no new study can be simulated."""
+    if isinstance(data, ModelData) and data.has_covariates:
+        raise ValueError("Repeating a study needs a model that is the same for every observation.")
     if not prior.is_proper:
         raise ValueError("This prior has an infinite area, so no true value can be drawn from it.")
 
 
 def repeat_study(prior: Any, data: Any, theta: float | None, mass: float, seed: int) -> Studies:
     """Simulate studies like `data`, at `theta` or else at values drawn from the prior."""
-    check_proper(prior)
+    check_repeatable(prior, data)
     sampling, rng = sampling_of(data), np.random.default_rng(seed)
     luck, place = rng.random((2, _STUDIES if sampling else _MODEL_STUDIES))
     true = prior.quantile(np.sort(place)) if theta is None else np.full(luck.size, theta)

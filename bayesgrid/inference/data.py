@@ -58,6 +58,10 @@ class Data(Immutable, ABC):
         """Return the most that `log_weight` could be where it has underflowed; elsewhere -inf."""
         return np.full(theta.size, -np.inf)
 
+    def why_impossible(self) -> str:
+        """Return a sentence that may explain a likelihood of zero everywhere."""
+        return ""
+
     @property
     def scan_size(self) -> int:
         """How many values of θ to search for peaks that `landmarks` cannot foresee."""

@@ -43,6 +43,7 @@ def impossible(prior: Continuous | Discrete, data: Data) -> NoMassError:
     return NoMassError(
         f"There is no posterior: the prior, {prior}, is zero wherever the likelihood of {data} "
         "is not. Choose a prior that allows the values of θ that could give these data."
+        + data.why_impossible()
     )
 
 

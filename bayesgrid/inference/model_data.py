@@ -17,6 +17,8 @@ from .data import Observations
 _TERMS_AT_ONCE = 2**18
 _USUAL_EDGES = np.array([-1.0, 0, 1, 2, 100])
 _LOG_SMALLEST_FLOAT = -745.0
+# The ways in which a model can turn down a θ.
+_REJECTIONS = (ArithmeticError, LookupError, ValueError)
 
 
 class ModelData(Observations):
@@ -57,10 +59,10 @@ class ModelData(Observations):
         return f"ModelData({self._listed()})"
 
     def _source(self, theta: Any) -> Any:
-        """The model's distribution at one θ, or None if it rejects that θ."""
+        """The model's distribution at `theta`, or None if it rejects that."""
         try:
             return self.model(theta)
-        except (ArithmeticError, ValueError):
+        except _REJECTIONS:
             return None
 
     def _differs_between_observations(self) -> bool:
@@ -74,6 +76,18 @@ class ModelData(Observations):
                 return size > 1
         return False
 
+    @cached_property
+    def _takes_arrays(self) -> bool:
+        """Whether the model can be given a column of θ, which is far quicker than one at a time."""
+        theta = np.array([0.3, 0.6, 7])
+        try:
+            together = _log_chance(self.model(theta[:, None]), self._distinct)
+            apart = np.array([_log_chance(self.model(x), self._distinct) for x in theta])
+        except (TypeError, *_REJECTIONS):
+            return False
+        # A model that uses np.sum or np.mean can take a column and mix its values up.
+        return np.shape(together) == apart.shape and np.allclose(together, apart, equal_nan=True)
+
     def _total(self, theta: Array, terms_of: Callable[[Any, Array], Array]) -> Array:
         """Add up the observations' terms for each θ. NaN marks a θ that the model rejects."""
         result = np.zeros(theta.size)
@@ -81,16 +95,22 @@ class ModelData(Observations):
         rejected = np.full(self._distinct.size, np.nan)
         for start in range(0, theta.size if self.size else 0, rows):
             chunk = theta[start : start + rows]
-            try:
-                terms = terms_of(self.model(chunk[:, None].copy()), self._distinct)
-                terms = terms.reshape(chunk.size, self._distinct.size)
-            except (TypeError, ValueError):  # The model takes one θ at a time.
+            if self._takes_arrays and (source := self._source(chunk[:, None].copy())) is not None:
+                terms = terms_of(source, self._distinct)
+            else:
                 sources = map(self._source, chunk)
                 terms = np.array(
                     [rejected if s is None else terms_of(s, self._distinct) for s in sources]
                 )
             result[start : start + rows] = (terms * self._counts).sum(axis=-1)
         return result
+
+    def why_impossible(self) -> str:
+        try:
+            self.model(np.float64(0.5))
+        except _REJECTIONS as error:
+            return f" At θ = 0.5 the model raised {error!r}."
+        return ""
 
     def accepts(self, theta: Array) -> np.ndarray:
         """Return which values of θ the model takes."""
@@ -150,13 +170,13 @@ class ModelData(Observations):
         try:
             with np.errstate(over="raise"):
                 self.model(theta)
-        except (ArithmeticError, ValueError) as error:
+        except _REJECTIONS as error:
             return isinstance(error, ArithmeticError)
         return False
 
     @property
     def scan_size(self) -> int:
-        return min(4001, 400_000 // max(self._distinct.size, 1))
+        return min(4001 if self._takes_arrays else 201, 400_000 // max(self._distinct.size, 1))
 
     @cached_property
     def landmarks(self) -> Array:

@@ -90,3 +90,12 @@ def test_an_impossible_setting_is_explained(make, values, message):
     explorer.set(**values)
     with pytest.raises(ValueError, match=message):
         _ = explorer.scene
+
+
+def test_a_model_with_covariates_keeps_its_own_observations():
+    x = np.array([1.0, 2, 3])
+    problem = bg.Normal(0, 10), bg.ModelData([2.1, 3.9, 6.2], lambda b: stats.norm(b * x, 1))
+    for explorer in (bg.explore.update(*problem), bg.explore.monte_carlo(*problem)):
+        assert explorer.choices.get("trials", [3]) == [3]
+    with pytest.raises(ValueError, match="same for every observation"):
+        bg.explore.coverage(*problem)

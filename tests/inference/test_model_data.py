@@ -72,3 +72,27 @@ def test_a_scipy_prior_on_whole_numbers_reaches_as_far_as_the_data_need():
     expected = by_summing(theta, stats.poisson.logpmf(theta, 3) + stats.norm.logpdf(400, theta))
     post = bg.posterior(stats.poisson(3), bg.NormalData([400], std=1))
     assert (post.mean(), post.std()) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        lambda bowl: stats.bernoulli({0: 0.75, 1: 0.5}[bowl]),
+        lambda bowl: stats.bernoulli([0.75, 0.5][int(bowl)]),
+    ],
+)
+def test_a_model_may_look_its_parameter_up(model):
+    post = bg.posterior(bg.Discrete({0: 1, 1: 1}), bg.ModelData([1], model))
+    assert post.mass == pytest.approx([0.6, 0.4])
+
+
+def test_a_model_that_always_fails_shows_its_error():
+    with pytest.raises(ValueError, match=r"raised KeyError\('dose'\)"):
+        bg.posterior(bg.Normal(0, 1), bg.ModelData([1], lambda t: stats.norm(t * {}["dose"])))
+
+
+def test_a_model_that_would_mix_up_a_column_is_called_one_value_at_a_time():
+    x = np.array([1.0, 2, 3])
+    data = bg.ModelData([-1, 0, 2], lambda b: stats.norm(b * x - np.mean(b * x)))
+    expected = [stats.norm.pdf([-1, 0, 2], b * (x - 2)).prod() for b in (1, 5)]
+    assert data.likelihood([1, 5]) == pytest.approx(expected, rel=1e-12, abs=0)
