@@ -1,4 +1,4 @@
-"""Bayes' rule for a prior with a density: in closed form, or by integration."""
+"""Bayes' rule with no grid: on a discrete prior's values, in closed form, or by integration."""
 
 import math
 from functools import partial
