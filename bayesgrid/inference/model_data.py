@@ -130,9 +130,9 @@ class ModelData(Observations):
             lost = (terms == -np.inf) & (values > low) & (values < high)
             return np.where(lost & (not is_discrete(source)), _LOG_SMALLEST_FLOAT, terms)
 
-        lost = theta[self.log_weight(theta) == -np.inf]
+        zero = self.log_weight(theta) == -np.inf
         result = np.full(theta.size, -np.inf)
-        result[np.isin(theta, lost)] = np.fmax(self._total(lost, generous_terms), -np.inf)
+        result[zero] = np.fmax(self._total(theta[zero], generous_terms), -np.inf)
         return result
 
     @cached_property
