@@ -32,22 +32,22 @@ def log_beta_density(a: float, b: float, x: Array) -> Array:
     return counts - _log_poisson_peak(total) + math.log(total + 1)
 
 
-def gamma_cdf(shape: float, x: Array) -> Array:
+def gamma_cdf(shape: float | Array, x: float | Array) -> Array:
     """Return the CDF of a Gamma with rate 1.
 
     For a large shape SciPy's series stops short in the lower tail (at a billion it is out by
     a factor of three), so that tail comes from Temme's uniform expansion, DLMF 8.12.
     """
-    result = scipy.special.gammainc(shape, x)
-    if shape >= LARGE_COUNT:
-        far = (x > 0) & (x < shape - 3 * math.sqrt(shape))
-        excess = x[far] / shape - 1
+    result = np.array(scipy.special.gammainc(shape, x))
+    if np.max(shape) >= LARGE_COUNT:
+        shapes, points = np.broadcast_arrays(shape, x)
+        far = (shapes >= LARGE_COUNT) & (points > 0) & (points < shapes - 3 * np.sqrt(shapes))
+        a = shapes[far]
+        excess = points[far] / a - 1
         eta = -np.sqrt(2 * (excess - np.log1p(excess)))
-        z = eta * math.sqrt(shape)
-        series = 1 / excess - 1 / eta - 1 / (540 * shape)
-        result[far] = scipy.special.ndtr(z) - series * np.exp(-z * z / 2) / math.sqrt(
-            2 * math.pi * shape
-        )
+        z = eta * np.sqrt(a)
+        series = 1 / excess - 1 / eta - 1 / (540 * a)
+        result[far] = scipy.special.ndtr(z) - series * np.exp(-z * z / 2) / np.sqrt(2 * np.pi * a)
     return result
 
 

@@ -15,6 +15,7 @@ from scipy import special
 
 from bayesgrid.distributions import Beta, Discrete
 from bayesgrid.distributions.checks import Array
+from bayesgrid.distributions.special import LARGE_COUNT, gamma_cdf
 from bayesgrid.inference import BinomialData, NormalData, PoissonData
 from bayesgrid.plot.ranges import Range
 
@@ -130,8 +131,8 @@ class _Successes(Sampling):
 
     def confidence(self, outcome: Array, tail: float) -> tuple[Array, Array]:
         failures = self.size - outcome
-        low = special.betaincinv(np.maximum(outcome, 1), failures + 1, tail)
-        high = special.betaincinv(outcome + 1, np.maximum(failures, 1), 1 - tail)
+        low = _beta_quantile(np.maximum(outcome, 1), failures + 1, tail)
+        high = _beta_quantile(outcome + 1, np.maximum(failures, 1), 1 - tail)
         return np.where(outcome > 0, low, 0), np.where(failures > 0, high, 1)
 
     def log_likelihood(self, outcome: Array, theta: Array) -> Array:
@@ -141,7 +142,7 @@ class _Successes(Sampling):
         if not isinstance(prior, Beta):
             return super().credible(prior, outcome, tail)
         a, b = prior.a + outcome, prior.b + self.size - outcome
-        return special.betaincinv(a, b, tail), special.betaincinv(a, b, 1 - tail)
+        return _beta_quantile(a, b, tail), _beta_quantile(a, b, 1 - tail)
 
 
 class _Total(Sampling):
@@ -155,7 +156,8 @@ class _Total(Sampling):
         return self.size * theta, np.sqrt(self.size * theta)
 
     def at_least(self, outcome: Any, theta: Any) -> Array:
-        tail = special.gammainc(np.maximum(outcome, 1), self.size * theta)
+        with np.errstate(all="ignore"):  # An outcome past every interval is infinite.
+            tail = gamma_cdf(np.maximum(outcome, 1), self.size * theta)
         return np.where(outcome <= 0, 1.0, tail)
 
     def confidence(self, outcome: Array, tail: float) -> tuple[Array, Array]:
@@ -200,6 +202,14 @@ def sampling_of(data: Any) -> Sampling | None:
     """Return the sampling distribution, or None for no data or a model of the user's own."""
     kinds: dict[type, Any] = {BinomialData: _Successes, PoissonData: _Total, NormalData: _Average}
     return kinds[type(data)](data) if data.size and type(data) in kinds else None
+
+
+def _beta_quantile(a: Array, b: Array, p: float) -> Array:
+    """SciPy's quantile for many shapes at once, with `Beta`'s own wherever that one is wrong."""
+    x = special.betaincinv(a, b, p)
+    wrong = (a + b >= LARGE_COUNT) & (np.abs(special.betainc(a, b, x) - p) > 1e-5 * min(p, 1 - p))
+    x[wrong] = [Beta(*shapes).quantile(p) for shapes in zip(a[wrong], b[wrong], strict=True)]
+    return x
 
 
 def _running_share(logs: Array) -> Array:
