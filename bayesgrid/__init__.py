@@ -11,7 +11,7 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from .distributions import (
+from bayesgrid.distributions import (
     Beta,
     Density,
     Discrete,
@@ -26,7 +26,7 @@ from .distributions import (
     Uniform,
     as_distribution,
 )
-from .inference import (
+from bayesgrid.inference import (
     BinomialData,
     Grid,
     GridWarning,
@@ -42,9 +42,9 @@ from .inference import (
 )
 
 if TYPE_CHECKING:
-    from . import explore as explore
-    from . import homework as homework
-    from . import plot as plot
+    from bayesgrid import explore as explore
+    from bayesgrid import homework as homework
+    from bayesgrid import plot as plot
 
 __all__ = [
     "Beta",

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import numpy as np
 from tqdm import trange
 
-from bayesgrid.homework.answers import as_answer
-from bayesgrid.homework.master import load_master
+from bayesgrid.homework.check.answers import as_answer
 from bayesgrid.homework.notebooks import parse_notebook
+from bayesgrid.homework.release.master import load_master
 
 MASTER = Path(__file__).resolve().parents[1] / "notebooks" / "instructor" / "hw3.ipynb"
 SEEDS = 5_000

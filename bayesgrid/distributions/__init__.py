@@ -1,17 +1,17 @@
 """Distributions and the verbs that they share."""
 
-from .base import Distribution
-from .checks import UndefinedError
-from .continuous import Continuous
-from .convert import as_distribution
-from .density import Density
-from .discrete import Discrete
-from .draws import Draws
-from .families import Beta, Gamma, Normal, Triangle, Uniform
-from .interval import Interval
-from .mixture import Mixture
-from .summary import Summary
-from .table import Table
+from bayesgrid.distributions.base import Distribution
+from bayesgrid.distributions.continuous import Continuous
+from bayesgrid.distributions.density import Density
+from bayesgrid.distributions.discrete import Discrete
+from bayesgrid.distributions.draws import Draws
+from bayesgrid.distributions.families import Beta, Gamma, Normal, Triangle, Uniform
+from bayesgrid.distributions.from_scipy import as_distribution
+from bayesgrid.distributions.interval import Interval
+from bayesgrid.distributions.mixture import Mixture
+from bayesgrid.distributions.summary import Summary
+from bayesgrid.text.checks import UndefinedError
+from bayesgrid.text.table import Table
 
 __all__ = [
     "Beta",

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
-from .checks import Array, Immutable
-from .interval import Interval, Pieces
-from .summary import Summary
+from bayesgrid.distributions.interval import Interval, Pieces
+from bayesgrid.distributions.summary import Summary
+from bayesgrid.text import checks
+from bayesgrid.text.checks import Array, Immutable
 
 if TYPE_CHECKING:
-    from .draws import Draws
+    from bayesgrid.distributions.draws import Draws
 
 MOST_DRAWS = 50_000_000
 _DRAWS_AT_ONCE = 2**18
@@ -283,7 +283,7 @@ class Distribution(Immutable, ABC):
         >>> bg.Beta(15, 4).sample(1000, seed=1)
         Draws(1,000 values)
         """
-        from .draws import Draws  # Draws is itself a Distribution.
+        from bayesgrid.distributions.draws import Draws  # Draws is itself a Distribution.
 
         size = checks.whole(size, "The number of draws", least=1, most=MOST_DRAWS)
         (rng, stream), values = self._random_stream(seed), np.empty(size)

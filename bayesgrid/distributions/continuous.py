@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
-from .base import Distribution, Region, elementwise
-from .checks import Array, UndefinedError, read_only
-from .display import format_together
-from .interval import Interval, Pieces
-from .search import climb, local_peaks
-from .waterline import Outline, highest_pieces, pieces_above
+from bayesgrid.distributions.base import Distribution, Region, elementwise
+from bayesgrid.distributions.interval import Interval, Pieces
+from bayesgrid.numerics.search import climb, local_peaks
+from bayesgrid.numerics.waterline import Outline, highest_pieces, pieces_above
+from bayesgrid.text import checks
+from bayesgrid.text.checks import Array, UndefinedError, read_only
+from bayesgrid.text.formatting import format_together
 
 # Probabilities whose quantiles trace a density: close in the middle, and far into both tails.
 _NORMAL_SCORES = np.sinh(np.linspace(-1, 1, 31) * np.arcsinh(7.9))

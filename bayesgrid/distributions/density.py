@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from . import checks
-from .checks import Array, UndefinedError, read_only
-from .continuous import log_within
-from .display import format_argument
-from .integrated import Integrated
-from .search import local_peaks
-from .snapshot import snapshot
-from .survey import NoMassError
+from bayesgrid.distributions.continuous import log_within
+from bayesgrid.distributions.integrated import Integrated
+from bayesgrid.distributions.snapshot import snapshot
+from bayesgrid.numerics.find_mass import NoMassError
+from bayesgrid.numerics.search import local_peaks
+from bayesgrid.text import checks
+from bayesgrid.text.checks import Array, UndefinedError, read_only
+from bayesgrid.text.formatting import format_argument
 
 
 class Density(Integrated):

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
-from .base import Distribution, Region, elementwise
-from .checks import Array, UndefinedError
-from .display import format_argument
-from .interval import Pieces
-from .search import pick
+from bayesgrid.distributions.base import Distribution, Region, elementwise
+from bayesgrid.distributions.interval import Pieces
+from bayesgrid.numerics.search import pick
+from bayesgrid.text import checks
+from bayesgrid.text.checks import Array, UndefinedError
+from bayesgrid.text.formatting import format_argument
 
 # Masses closer than this, relatively, differ by rounding alone.
 _TIE = 1e-11

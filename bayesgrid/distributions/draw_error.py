@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .checks import Array
+from bayesgrid.text.checks import Array
 
 _FEWEST_EFFECTIVE = 30
 _FEWEST_IN_TAIL = 10

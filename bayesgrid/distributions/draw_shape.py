@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from .checks import Array
-from .interval import Pieces
+from bayesgrid.distributions.interval import Pieces
+from bayesgrid.text.checks import Array
 
 _FEWEST_TO_SPLIT = 50
 

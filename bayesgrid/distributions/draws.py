@@ -10,13 +10,14 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import ArrayLike
 
-from . import checks, draw_error
-from .base import Distribution, Region
-from .checks import Array, UndefinedError, read_only
-from .discrete import Discrete
-from .display import format_percent
-from .draw_shape import densest_value, highest_pieces
-from .interval import Interval, Pieces
+from bayesgrid.distributions import draw_error
+from bayesgrid.distributions.base import Distribution, Region
+from bayesgrid.distributions.discrete import Discrete
+from bayesgrid.distributions.draw_shape import densest_value, highest_pieces
+from bayesgrid.distributions.interval import Interval, Pieces
+from bayesgrid.text import checks
+from bayesgrid.text.checks import Array, UndefinedError, read_only
+from bayesgrid.text.formatting import format_percent
 
 
 class Draws(Distribution, NDArrayOperatorsMixin):

@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 import scipy
 
-from . import checks
-from .checks import Array
-from .continuous import Continuous
-from .display import format_argument
-from .search import solve
-from .special import LARGE_COUNT, gamma_cdf, log_beta_density, log_poisson
+from bayesgrid.distributions.continuous import Continuous
+from bayesgrid.numerics.search import solve
+from bayesgrid.numerics.special import LARGE_COUNT, gamma_cdf, log_beta_density, log_poisson
+from bayesgrid.text import checks
+from bayesgrid.text.checks import Array
+from bayesgrid.text.formatting import format_argument
 
 
 class Family(Continuous):

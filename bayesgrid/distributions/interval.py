@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .display import format_percent, format_together
-
-Pieces = tuple[tuple[float, float], ...]
+from bayesgrid.numerics.waterline import Pieces
+from bayesgrid.text.formatting import format_percent, format_together
 
 
 @dataclass(frozen=True, repr=False)

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
-from .base import Region
-from .checks import Array
-from .continuous import Continuous
-from .convert import as_distribution
-from .search import solve
-from .special import log_sum
+from bayesgrid.distributions.base import Region
+from bayesgrid.distributions.continuous import Continuous
+from bayesgrid.distributions.from_scipy import as_distribution
+from bayesgrid.numerics.search import solve
+from bayesgrid.numerics.special import log_sum
+from bayesgrid.text import checks
+from bayesgrid.text.checks import Array
 
 
 class Mixture(Continuous):

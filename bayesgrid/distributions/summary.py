@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from .checks import UndefinedError
-from .display import format_percent, format_together
-from .table import Cell, Table
+from bayesgrid.text.checks import UndefinedError
+from bayesgrid.text.formatting import format_percent, format_together
+from bayesgrid.text.table import Cell, Table
 
 if TYPE_CHECKING:
-    from .base import Distribution
+    from bayesgrid.distributions.base import Distribution
 
 
 def number_cell(value: float, resolution: float) -> Cell:

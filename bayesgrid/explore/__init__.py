@@ -9,8 +9,8 @@ from bayesgrid.explore._intervals import intervals
 from bayesgrid.explore._monte_carlo import monte_carlo
 from bayesgrid.explore._scale import scale
 from bayesgrid.explore._update import update
-from bayesgrid.explore.controls import Drag
-from bayesgrid.explore.explorer import Explorer
+from bayesgrid.explore.widget.controls import Drag
+from bayesgrid.explore.widget.explorer import Explorer
 
 __all__ = [
     "Drag",

@@ -9,17 +9,23 @@ import numpy as np
 from ipywidgets import ToggleButtons
 
 from bayesgrid.distributions import Discrete
-from bayesgrid.distributions.checks import Array
-from bayesgrid.distributions.display import format_percent
-from bayesgrid.explore import _problem
-from bayesgrid.explore._sliders import handle, mass_slider, round_values, seed_slider, slider
-from bayesgrid.explore._studies import LongRun, Studies, check_repeatable, long_run, repeat_study
-from bayesgrid.explore.controls import Drag
-from bayesgrid.explore.explorer import Explorer
+from bayesgrid.explore.common import setup
+from bayesgrid.explore.common.sliders import handle, mass_slider, round_values, seed_slider, slider
+from bayesgrid.explore.common.studies import (
+    LongRun,
+    Studies,
+    check_repeatable,
+    long_run,
+    repeat_study,
+)
+from bayesgrid.explore.widget.controls import Drag
+from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.plot import Curve, Label, Markers, Panel, Scene, segments
-from bayesgrid.plot.ranges import Range, bulk, view
-from bayesgrid.plot.scene import Mark
-from bayesgrid.plot.updating import update_view
+from bayesgrid.plot.scene.marks import Mark
+from bayesgrid.plot.scene.ranges import Range, bulk, view
+from bayesgrid.plot.scene.updating import update_view
+from bayesgrid.text.checks import Array
+from bayesgrid.text.formatting import format_percent
 
 _FIXED, _DRAWN = "fixed", "drawn from the prior"
 _PERCENTS = tuple((percent, str(percent)) for percent in range(0, 101, 25))
@@ -56,10 +62,10 @@ def coverage(
     >>> round(explorer.result["long_run"], 3)
     0.353
     """
-    prior, data = _problem.problem(prior, data)
+    prior, data = setup.problem(prior, data)
     check_repeatable(prior, data)
-    prior = _problem.updated(prior, _problem.resized(data, 0))  # cut to the parameter's range
-    post, symbol = _problem.updated(prior, data), _problem.symbol(xlabel)
+    prior = setup.updated(prior, setup.resized(data, 0))  # cut to the parameter's range
+    post, symbol = setup.updated(prior, data), setup.symbol(xlabel)
     low, high = update_view(prior, data, post)
     room = 0.5 * np.ptp(bulk(post))
     low, high = np.clip([low - room, high + room], *data.bounds).tolist()
@@ -69,19 +75,19 @@ def coverage(
         shown = prior.values[(prior.values >= low) & (prior.values <= high)]
         thetas = shown[:: shown.size // 102 + 1].tolist()
     places = np.union1d(np.linspace(low, high, 301), thetas)
-    prior_controls, build_prior = _problem.adjustable_prior(prior, (low, high))
+    prior_controls, build_prior = setup.adjustable_prior(prior, (low, high))
 
     @lru_cache(8)
     def rates_at(weight: float, trials: int, mass: float) -> LongRun | None:
         before = build_prior(prior_weight=weight)
-        return long_run(before, _problem.resized(data, trials), mass, places)
+        return long_run(before, setup.resized(data, trials), mass, places)
 
     def draw(
         truth: str, theta: float, prior_weight: float, trials: int, mass: float, seed: int
     ) -> tuple[Scene, dict[str, Any]]:
         fixed = theta if truth == _FIXED else None
         before = build_prior(prior_weight=prior_weight)
-        studies = repeat_study(before, _problem.resized(data, trials), fixed, mass, seed)
+        studies = repeat_study(before, setup.resized(data, trials), fixed, mass, seed)
         hits, percent = int(studies.hit.sum()), format_percent(mass)
         count = f"{hits} of {studies.hit.size}"
         title = f"{count} intervals hold {symbol}"
@@ -105,7 +111,7 @@ def coverage(
         "truth": ToggleButtons(options=[_FIXED, _DRAWN], description="the truth is"),
         "theta": slider("fixed value", thetas, min(thetas, key=lambda x: abs(x - median))),
         "prior_weight": prior_controls["prior_weight"],
-        "trials": _problem.trials_slider(data, least=1),
+        "trials": setup.trials_slider(data, least=1),
         "mass": mass_slider(mass),
         "seed": seed_slider(),
     }

@@ -11,18 +11,18 @@ import numpy as np
 from ipywidgets import ToggleButtons
 
 from bayesgrid.distributions import Distribution, UndefinedError
-from bayesgrid.distributions.checks import Array
-from bayesgrid.distributions.display import format_probability
-from bayesgrid.explore import _problem
-from bayesgrid.explore._sliders import handle, round_step, round_values, slider
-from bayesgrid.explore.controls import Drag
-from bayesgrid.explore.explorer import Explorer
+from bayesgrid.explore.common import setup
+from bayesgrid.explore.common.sliders import handle, round_step, round_values, slider
+from bayesgrid.explore.widget.controls import Drag
+from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.plot import Curve, Label, Markers, Panel, Scene, segments
-from bayesgrid.plot.ranges import bulk, close_view
-from bayesgrid.plot.regions import area_label, numbers
-from bayesgrid.plot.scene import Mark
-from bayesgrid.plot.shapes import Shape, Spikes, shape_of
+from bayesgrid.plot.scene.marks import Mark
+from bayesgrid.plot.scene.ranges import bulk, close_view
+from bayesgrid.plot.scene.regions import area_label, numbers
+from bayesgrid.plot.scene.shapes import Shape, Spikes, shape_of
 from bayesgrid.plot.summaries import ESTIMATE_STYLES, point_estimates
+from bayesgrid.text.checks import Array
+from bayesgrid.text.formatting import format_probability
 
 _BEST = {"squared": "mean", "absolute": "median", "all-or-nothing": "mode"}
 
@@ -48,7 +48,7 @@ def estimates(d: Any = None, *, xlabel: str = "θ") -> Explorer:
     >>> round(explorer.result, 5)  # the posterior variance
     0.00831
     """
-    d = _problem.distribution(d)
+    d = setup.distribution(d)
     found = point_estimates(d)
     shape = shape_of(d, close_view(d, found.values()))
     (low, high), separate = shape.xlim, isinstance(shape, Spikes)
@@ -121,7 +121,7 @@ def _expected_loss(d: Distribution, loss: str, margin: float) -> Callable[[Array
         )
     if loss == "squared":
         return lambda x: variance + (x - mean) ** 2
-    values, weights = _problem.atoms(d)
+    values, weights = setup.atoms(d)
     mass, moment = (
         np.append(0, np.cumsum(terms)) for terms in (weights, weights * (values - mean))
     )

@@ -9,18 +9,18 @@ import numpy as np
 from ipywidgets import ToggleButtons
 
 from bayesgrid.distributions import Discrete, Distribution, Triangle
-from bayesgrid.distributions.checks import Array
-from bayesgrid.explore import _problem
-from bayesgrid.explore._problem import POINTS, grid_of
-from bayesgrid.explore._sliders import knob, ladder, round_values, slider
-from bayesgrid.explore.controls import Drag
-from bayesgrid.explore.explorer import Explorer
+from bayesgrid.explore.common import setup
+from bayesgrid.explore.common.setup import POINTS, grid_of
+from bayesgrid.explore.common.sliders import knob, ladder, round_values, slider
+from bayesgrid.explore.widget.controls import Drag
+from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import Grid
 from bayesgrid.plot import Curve, Label, Markers, Panel, Scene
 from bayesgrid.plot.comparisons import grid_marks
-from bayesgrid.plot.scene import Mark
-from bayesgrid.plot.shapes import Shape, of_masses, shape_of
-from bayesgrid.plot.updating import update_view
+from bayesgrid.plot.scene.marks import Mark
+from bayesgrid.plot.scene.shapes import Shape, of_masses, shape_of
+from bayesgrid.plot.scene.updating import update_view
+from bayesgrid.text.checks import Array
 
 # Each step's colour, title and y axis.
 _STEPS = {
@@ -52,14 +52,14 @@ def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer
     >>> round(explorer.result.prob(above=0.75), 4)
     0.555
     """
-    prior, data = _problem.problem(prior, data, _problem.TRIANGLE)
-    bounds = update_view(prior, data, _problem.updated(prior, data))
+    prior, data = setup.problem(prior, data, setup.TRIANGLE)
+    bounds = update_view(prior, data, setup.updated(prior, data))
     drag, build_prior = None, None
     if isinstance(prior, Triangle):
         peaks = [x for x in round_values(bounds) if prior.low <= x <= prior.high]
         controls, drag = {"peak": slider("triangle's peak", peaks, prior.peak)}, Drag("peak")
     else:
-        controls, build_prior = _problem.adjustable_prior(prior, bounds)
+        controls, build_prior = setup.adjustable_prior(prior, bounds)
     if not (own_points := isinstance(prior, Discrete)):
         controls["points"] = ladder("grid points", POINTS, 21)
 
@@ -68,7 +68,7 @@ def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer
         before = (
             build_prior(**values) if build_prior else Triangle(*prior.support, mode=values["peak"])
         )
-        return before, shape_of(_problem.updated(before, data), bounds, density=not own_points)
+        return before, shape_of(setup.updated(before, data), bounds, density=not own_points)
 
     fine = grid_of(prior, data, bounds, POINTS[-1])
     # Large data make the likelihood underflow; then it is shown relative to its peak.
@@ -80,7 +80,7 @@ def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer
     tops["likelihood"] = np.exp(peak - shift)
     tops["product"] = min(2 * tops["product"], tops["prior"] * tops["likelihood"])
     tops["normalised"] = min(2 * tops["normalised"], 1)
-    truth_top = shape_of(_problem.updated(prior, data), bounds, density=not own_points).top
+    truth_top = shape_of(setup.updated(prior, data), bounds, density=not own_points).top
     margin = (bounds[1] - bounds[0]) / 25
     xlim = (bounds[0] - margin, bounds[1] + margin)
 
@@ -147,7 +147,7 @@ def _caption(step: str, result: Grid, columns: dict[str, Array], shift: float) -
         best = result.values[columns[step].argmax()]
         return (
             f"At each of the {count}, ask how likely that value makes the data "
-            f"({_problem.in_brief(result.data)}). The likelihood is highest at {best:.6g}."
+            f"({setup.in_brief(result.data)}). The likelihood is highest at {best:.6g}."
         )
     if step == "product":
         return (

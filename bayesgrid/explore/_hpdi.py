@@ -6,18 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from bayesgrid.distributions import Continuous, Discrete, Distribution, Interval, checks
-from bayesgrid.distributions.checks import Array
-from bayesgrid.distributions.display import format_percent
-from bayesgrid.explore import _problem
-from bayesgrid.explore._sliders import knob, round_values, slider
-from bayesgrid.explore.controls import Drag
-from bayesgrid.explore.explorer import Explorer
+from bayesgrid.distributions import Continuous, Discrete, Distribution, Interval
+from bayesgrid.explore.common import setup
+from bayesgrid.explore.common.sliders import knob, round_values, slider
+from bayesgrid.explore.widget.controls import Drag
+from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.plot import Band, Curve, Label, Markers, Panel, Scene, segments
-from bayesgrid.plot.ranges import close_view
-from bayesgrid.plot.regions import in_words, interval_marks, numbers, rule
-from bayesgrid.plot.scene import Mark
-from bayesgrid.plot.shapes import Histogram, Shape, shape_of
+from bayesgrid.plot.scene.marks import Mark
+from bayesgrid.plot.scene.ranges import close_view
+from bayesgrid.plot.scene.regions import in_words, interval_marks, numbers, rule
+from bayesgrid.plot.scene.shapes import Histogram, Shape, shape_of
+from bayesgrid.text import checks
+from bayesgrid.text.checks import Array
+from bayesgrid.text.formatting import format_percent
 
 
 def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
@@ -41,7 +42,7 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     >>> bg.explore.hpdi().result
     89% HPDI: [0.654, 0.935]
     """
-    d, mass = _problem.distribution(d), checks.share(mass)
+    d, mass = setup.distribution(d), checks.share(mass)
     target = d.hpdi(mass)
     shape = shape_of(d, close_view(d, [target.low, target.high]))
     lows, highs, heights, weights = _columns(d, shape)
@@ -100,7 +101,7 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
 def _columns(d: Distribution, shape: Shape) -> tuple[Array, Array, Array, Array]:
     """Return `d` as columns: their left and right ends, heights and probabilities."""
     if isinstance(d, Continuous):
-        x, weights = _problem.atoms(d)
+        x, weights = setup.atoms(d)
         return x, x, d.pdf(x), weights
     if isinstance(d, Discrete):
         return d.values, d.values, d.mass, d.mass

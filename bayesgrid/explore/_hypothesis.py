@@ -8,18 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from bayesgrid.distributions import Distribution, checks
-from bayesgrid.explore import _problem
-from bayesgrid.explore._sampling import Sampling, sampling_of
-from bayesgrid.explore._sliders import handle, round_values, slider
-from bayesgrid.explore.controls import Drag
-from bayesgrid.explore.explorer import Explorer
+from bayesgrid.distributions import Distribution
+from bayesgrid.explore.common import setup
+from bayesgrid.explore.common.frequentist import Sampling, sampling_of
+from bayesgrid.explore.common.sliders import handle, round_values, slider
+from bayesgrid.explore.widget.controls import Drag
+from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import BinomialData
 from bayesgrid.plot import Label, Panel, Scene
-from bayesgrid.plot.ranges import Range, view
-from bayesgrid.plot.regions import hair, hypothesis_areas, probability_text, rule, statement
-from bayesgrid.plot.shapes import MOST_BARS, Shape, of_masses, shape_of
-from bayesgrid.plot.updating import name_labels
+from bayesgrid.plot.scene.ranges import Range, view
+from bayesgrid.plot.scene.regions import hair, hypothesis_areas, probability_text, rule, statement
+from bayesgrid.plot.scene.shapes import MOST_BARS, Shape, of_masses, shape_of
+from bayesgrid.plot.scene.updating import name_labels
+from bayesgrid.text import checks
 
 
 def hypothesis(
@@ -47,23 +48,23 @@ def hypothesis(
     >>> round(result["p_null"], 4), round(result["p_value"], 4)
     (0.0038, 0.0064)
     """
-    prior, data = _problem.problem(prior, data)
-    post, sampling = _problem.updated(prior, data), sampling_of(data)
+    prior, data = setup.problem(prior, data)
+    post, sampling = setup.updated(prior, data), sampling_of(data)
     if threshold is None:
         usable = view(post) if isinstance(data, BinomialData) else (0, 0)
-        threshold = _problem.cut_point(post, 0.5, usable)
+        threshold = setup.cut_point(post, 0.5, usable)
     threshold = checks.number(threshold, "threshold")
     if not data.bounds[0] <= threshold <= data.bounds[1]:
         raise ValueError("threshold must be from {:g} to {:g}, as θ is.".format(*data.bounds))
     low, high = np.clip(view(post, include=[threshold]), *data.bounds).tolist()
     opening = shape_of(post, (low, high))
-    ceiling, symbol = 1.7 * opening.top, _problem.symbol(xlabel)
-    prior_controls, build_prior = _problem.adjustable_prior(prior, (low, high))
+    ceiling, symbol = 1.7 * opening.top, setup.symbol(xlabel)
+    prior_controls, build_prior = setup.adjustable_prior(prior, (low, high))
 
     @lru_cache(8)
     def posterior_at(**values: float) -> tuple[Distribution, Shape, Shape]:
         before = build_prior(**values)
-        after = _problem.updated(before, data)
+        after = setup.updated(before, data)
         return after, shape_of(after, (low, high)), shape_of(before, (low, high))
 
     def draw(threshold: float, **values: float) -> tuple[Scene, dict[str, float | None]]:

@@ -7,17 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from bayesgrid.distributions import Interval, checks
-from bayesgrid.distributions.display import format_percent
-from bayesgrid.explore import _problem
-from bayesgrid.explore._sliders import knob, round_values, slider
-from bayesgrid.explore.controls import Drag
-from bayesgrid.explore.explorer import Explorer
+from bayesgrid.distributions import Interval
+from bayesgrid.explore.common import setup
+from bayesgrid.explore.common.sliders import knob, round_values, slider
+from bayesgrid.explore.widget.controls import Drag
+from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.plot import Curve, Label, Markers, Panel, Scene
-from bayesgrid.plot.ranges import close_view
-from bayesgrid.plot.regions import in_words, interval_marks, numbers
-from bayesgrid.plot.scene import Mark
-from bayesgrid.plot.shapes import shape_of
+from bayesgrid.plot.scene.marks import Mark
+from bayesgrid.plot.scene.ranges import close_view
+from bayesgrid.plot.scene.regions import in_words, interval_marks, numbers
+from bayesgrid.plot.scene.shapes import shape_of
+from bayesgrid.text import checks
+from bayesgrid.text.formatting import format_percent
 
 
 def intervals(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
@@ -42,7 +43,7 @@ def intervals(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explo
     >>> explorer.result
     89% credible interval: [0.672, 1.000]
     """
-    d, mass = _problem.distribution(d), checks.share(mass)
+    d, mass = setup.distribution(d), checks.share(mass)
     spare = float(f"{1 - mass:.14g}")
     control = slider("lower tail", round_values((0, spare)), spare / 2, spare)
     tails = np.array([tail for _, tail in control.options])

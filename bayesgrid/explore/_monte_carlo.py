@@ -8,18 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from bayesgrid.distributions import Discrete, checks
-from bayesgrid.distributions.checks import Array
-from bayesgrid.explore import _problem
-from bayesgrid.explore._problem import POINTS, grid_of
-from bayesgrid.explore._sliders import ladder, seed_slider
-from bayesgrid.explore.explorer import Explorer
+from bayesgrid.distributions import Discrete
+from bayesgrid.explore.common import setup
+from bayesgrid.explore.common.setup import POINTS, grid_of
+from bayesgrid.explore.common.sliders import ladder, seed_slider
+from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import Grid
 from bayesgrid.plot import Band, Curve, Label, Markers, Panel, Scene, segments
-from bayesgrid.plot.ranges import Range, bulk, view
-from bayesgrid.plot.regions import hair, numbers, rule
-from bayesgrid.plot.scene import Mark
-from bayesgrid.plot.shapes import Histogram, Shape, of_masses, shape_of
+from bayesgrid.plot.scene.marks import Mark
+from bayesgrid.plot.scene.ranges import Range, bulk, view
+from bayesgrid.plot.scene.regions import hair, numbers, rule
+from bayesgrid.plot.scene.shapes import Histogram, Shape, of_masses, shape_of
+from bayesgrid.text import checks
+from bayesgrid.text.checks import Array
 
 _DRAWS = [size * 10**power for power in range(1, 6) for size in (1, 2, 3, 5, 7)] + [10**6]
 _DECADES = ((1, "10"), (2, "100"), (3, "1,000"), (4, "10⁴"), (5, "10⁵"), (6, "10⁶"))
@@ -52,23 +53,21 @@ def monte_carlo(
     >>> round(explorer.result["exact"], 4), round(explorer.result["grid"], 4)
     (0.5571, 0.555)
     """
-    prior, data = _problem.problem(prior, data, _problem.TRIANGLE)
-    post, separate = _problem.updated(prior, data), isinstance(prior, Discrete)
+    prior, data = setup.problem(prior, data, setup.TRIANGLE)
+    post, separate = setup.updated(prior, data), isinstance(prior, Discrete)
     cut = (
-        _problem.cut_point(post, 0.75, bulk(post))
-        if above is None
-        else checks.number(above, "above")
+        setup.cut_point(post, 0.75, bulk(post)) if above is None else checks.number(above, "above")
     )
-    least, symbol = math.ceil(data.size / 4), _problem.symbol(xlabel)
-    vaguest = _problem.updated(prior, _problem.resized(data, least))
+    least, symbol = math.ceil(data.size / 4), setup.symbol(xlabel)
+    vaguest = setup.updated(prior, setup.resized(data, least))
     low, high = np.clip(view(post, vaguest, include=[cut]), *data.bounds).tolist()
     opening = shape_of(post, (low, high))
     ceiling = min(2.2 * opening.top, 1.15 if separate else math.inf)
 
     @lru_cache(8)
     def exact(trials: int) -> tuple[Any, Shape, float, float]:
-        seen = _problem.resized(data, trials)
-        truth = _problem.updated(prior, seen)
+        seen = setup.resized(data, trials)
+        truth = setup.updated(prior, seen)
         return seen, shape_of(truth, (low, high)), truth.prob(above=cut), truth.eti(0.89).width
 
     def draw(trials: int, draws: int, seed: int, points: int = 0) -> tuple[Scene, dict[str, float]]:
@@ -96,7 +95,7 @@ def monte_carlo(
         ]
         caption = (
             f"P({symbol} > {cut:.10g}) is {p_true:.3f}; the grid says {p_grid:.3f} and its draws "
-            f"{p_draws:.3f}. With {_problem.in_brief(seen)}, the 89% interval is "
+            f"{p_draws:.3f}. With {setup.in_brief(seen)}, the 89% interval is "
             f"{numbers(width, scale=width)[0]} wide, however many draws you take."
         )
         alt = "Draws under the true posterior, beside their error as the draws grow in number."
@@ -104,7 +103,7 @@ def monte_carlo(
         result = {"exact": p_true, "grid": p_grid, "draws": p_draws, "standard_error": error}
         return Scene(panels, alt, caption), result | {"width": width}
 
-    controls = {"trials": _problem.trials_slider(data, least)}
+    controls = {"trials": setup.trials_slider(data, least)}
     if not separate:
         controls["points"] = ladder("grid points", POINTS, 21)
     return Explorer(

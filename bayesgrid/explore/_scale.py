@@ -8,16 +8,16 @@ from typing import Any
 from ipywidgets import ToggleButtons
 
 from bayesgrid.distributions import Continuous, Distribution, Draws, Interval
-from bayesgrid.distributions.display import format_percent
-from bayesgrid.explore import _problem
-from bayesgrid.explore._rescaling import SAME, mapped, rescaled, scales_for
-from bayesgrid.explore._sliders import mass_slider
-from bayesgrid.explore.explorer import Explorer
+from bayesgrid.explore.common import setup
+from bayesgrid.explore.common.rescaling import SAME, mapped, rescaled, scales_for
+from bayesgrid.explore.common.sliders import mass_slider
+from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import Grid, posterior
 from bayesgrid.plot import Panel, Scene
-from bayesgrid.plot.ranges import close_view
-from bayesgrid.plot.regions import in_words, interval_row, numbers
-from bayesgrid.plot.shapes import Shape, shape_of
+from bayesgrid.plot.scene.ranges import close_view
+from bayesgrid.plot.scene.regions import in_words, interval_row, numbers
+from bayesgrid.plot.scene.shapes import Shape, shape_of
+from bayesgrid.text.formatting import format_percent
 
 
 def scale(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
@@ -47,7 +47,7 @@ def scale(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     >>> result["hpdi_back"]
     89% HPDI: [0.515, 0.898]
     """
-    d, own = _problem.distribution(d), _problem.symbol(xlabel)
+    d, own = setup.distribution(d), setup.symbol(xlabel)
     if isinstance(d, Grid) and isinstance(d.prior, Continuous):
         d = posterior(d.prior, d.data)
     scales = scales_for(d, own)

@@ -10,15 +10,15 @@ import numpy as np
 from ipywidgets import SelectionSlider
 
 from bayesgrid.distributions import Distribution
-from bayesgrid.explore import _problem
-from bayesgrid.explore._sliders import round_values, slider
-from bayesgrid.explore.explorer import Explorer
+from bayesgrid.explore.common import setup
+from bayesgrid.explore.common.sliders import round_values, slider
+from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import BinomialData, ModelData
 from bayesgrid.plot import Band, Label, Scene
-from bayesgrid.plot.ranges import Range
-from bayesgrid.plot.regions import in_words, numbers
-from bayesgrid.plot.scene import Mark
-from bayesgrid.plot.updating import update_marks, update_shapes, update_view
+from bayesgrid.plot.scene.marks import Mark
+from bayesgrid.plot.scene.ranges import Range
+from bayesgrid.plot.scene.regions import in_words, numbers
+from bayesgrid.plot.scene.updating import update_marks, update_shapes, update_view
 
 
 def update(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer:
@@ -43,24 +43,24 @@ def update(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explor
     >>> explorer.result
     Beta(a=24, b=13)
     """
-    prior, data = _problem.problem(prior, data)
-    post = _problem.updated(prior, data)
+    prior, data = setup.problem(prior, data)
+    post = setup.updated(prior, data)
     xlim = update_view(prior, data, post)
     opening = update_shapes(prior, data, post, xlim)
     # The axis holds still, so it leaves room for the posterior to grow as the data do.
     ceiling = max(2.0 * opening["posterior"].top, *(1.2 * shape.top for shape in opening.values()))
     ceiling = ceiling if opening["posterior"].ylabel == "density" else min(ceiling, 1.15)
     drawn_xlim = min(s.xlim[0] for s in opening.values()), max(s.xlim[1] for s in opening.values())
-    prior_controls, build_prior = _problem.adjustable_prior(prior, xlim)
+    prior_controls, build_prior = setup.adjustable_prior(prior, xlim)
 
     @lru_cache(32)
     def prior_at(cut: float, **values: float) -> Distribution:
-        return _problem.reshaped(build_prior(**values), cut=cut)
+        return setup.reshaped(build_prior(**values), cut=cut)
 
     def draw(trials: int, rule_out_above: float, **values: float) -> tuple[Scene, Distribution]:
-        seen = _problem.resized(data, trials, values.pop("share", values.pop("average", None)))
+        seen = setup.resized(data, trials, values.pop("share", values.pop("average", None)))
         before = prior_at(rule_out_above, **values)
-        after = _problem.updated(before, seen)
+        after = setup.updated(before, seen)
         marks = update_marks(update_shapes(before, seen, after, xlim), ceiling)
         marks = _ruled_out(rule_out_above, drawn_xlim, ceiling, marks)
         panel = opening["posterior"].panel(marks, xlabel=xlabel, xlim=drawn_xlim, ylim=(0, ceiling))
@@ -70,9 +70,9 @@ def update(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explor
             caption += f" Above {rule_out_above:.10g} the prior is zero, so the posterior is too."
         return Scene([panel], alt, caption), after
 
-    controls = prior_controls | {"trials": _problem.trials_slider(data)}
+    controls = prior_controls | {"trials": setup.trials_slider(data)}
     if not isinstance(data, ModelData):
-        average = _problem.average_of(data)
+        average = setup.average_of(data)
         if isinstance(data, BinomialData):
             controls["share"] = slider("share of successes", round_values(xlim), average)
         else:
@@ -97,6 +97,6 @@ def _caption(before: Distribution, seen: Any, after: Distribution, xlim: Range) 
     medians = numbers(after.median(), before.median() if before.is_proper else np.inf, scale=scale)
     start = f"The prior's median is {medians[1]}. " if before.is_proper else ""
     return (
-        f"{start}With {_problem.in_brief(seen)}, the posterior's median is {medians[0]} "
+        f"{start}With {setup.in_brief(seen)}, the posterior's median is {medians[0]} "
         f"and its 89% interval is {in_words(interval, scale)}."
     )

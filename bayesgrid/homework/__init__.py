@@ -4,6 +4,6 @@ A notebook needs only `Homework`. The commands ``bayesgrid release`` and ``bayes
 the rest.
 """
 
-from bayesgrid.homework.check import Homework
+from bayesgrid.homework.check.checker import Homework
 
 __all__ = ["Homework"]

@@ -71,8 +71,8 @@ def _positive(text: str) -> int:
 
 
 def _release(arguments: argparse.Namespace) -> None:
-    from bayesgrid.homework.master import load_master
-    from bayesgrid.homework.release import destination, release
+    from bayesgrid.homework.release.master import load_master
+    from bayesgrid.homework.release.student_copy import destination, release
 
     targets = [destination(master, arguments.out) for master in arguments.masters]
     if len(set(targets)) < len(targets):
@@ -88,8 +88,8 @@ def _release(arguments: argparse.Namespace) -> None:
 
 
 def _grade(arguments: argparse.Namespace) -> None:
-    from bayesgrid.homework.batch import grade
-    from bayesgrid.homework.master import load_master
+    from bayesgrid.homework.grade.batch import grade
+    from bayesgrid.homework.release.master import load_master
 
     out = arguments.out
     if not arguments.submissions.exists():

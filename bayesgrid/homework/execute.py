@@ -14,7 +14,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionComplete, DeadKernelError
 from nbformat import NotebookNode
 
-from bayesgrid.homework.record import KEY_FIELD, RECORD_TYPE
+from bayesgrid.homework.check.record import KEY_FIELD, RECORD_TYPE
 
 MAX_OUTPUTS = 100
 # nbclient logs a timeout or a dead kernel, which `execute` reports in its own words.

@@ -1,15 +1,15 @@
 """From a prior and data to a posterior, and what follows from one."""
 
-from .compare import compare
-from .data import BinomialData, Data, NormalData, PoissonData
-from .grid import grid
-from .grid_distribution import Grid
-from .grid_fit import GridWarning
-from .hypothesis import HypothesisTest, hypothesis_test
-from .model_data import ModelData
-from .posterior import posterior
-from .predictive import predictive
-from .sheet import read_counts
+from bayesgrid.inference.compare import compare
+from bayesgrid.inference.grid import grid
+from bayesgrid.inference.grid_distribution import Grid
+from bayesgrid.inference.grid_warnings import GridWarning
+from bayesgrid.inference.hypothesis import HypothesisTest, hypothesis_test
+from bayesgrid.inference.posterior import posterior
+from bayesgrid.inference.predictive import predictive
+from bayesgrid.models.base import BinomialData, Data, NormalData, PoissonData
+from bayesgrid.models.custom import ModelData
+from bayesgrid.models.sheet import read_counts
 
 __all__ = [
     "BinomialData",

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..distributions import Distribution, Draws, Table, as_distribution
-from ..distributions.display import format_argument, format_probability
-from ..distributions.summary import error_cell, number_cell
-from ..distributions.table import Cell
-from .grid_distribution import Grid
+from bayesgrid.distributions import Distribution, Draws, Table, as_distribution
+from bayesgrid.distributions.summary import error_cell, number_cell
+from bayesgrid.inference.grid_distribution import Grid
+from bayesgrid.text.formatting import format_argument, format_probability
+from bayesgrid.text.table import Cell
 
 
 def compare(*distributions: Any, mass: float = 0.95, above: float | None = None) -> Table:

@@ -6,13 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from ..distributions import Continuous, Discrete, Draws, Mixture, UndefinedError, as_distribution
-from ..distributions.checks import Array
-from ..distributions.convert import SciPyMasses
-from ..distributions.integrated import Integrated
-from ..distributions.search import local_peaks
-from ..distributions.survey import NoMassError
-from .data import Data
+from bayesgrid.distributions import (
+    Continuous,
+    Discrete,
+    Draws,
+    Mixture,
+    UndefinedError,
+    as_distribution,
+)
+from bayesgrid.distributions.from_scipy import SciPyMasses
+from bayesgrid.distributions.integrated import Integrated
+from bayesgrid.models.base import Data
+from bayesgrid.numerics.find_mass import NoMassError
+from bayesgrid.numerics.search import local_peaks
+from bayesgrid.text.checks import Array
 
 NEAR_UNDERFLOW = -600
 

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ..distributions import Continuous, Discrete, checks
-from ..distributions.panels import RoughError
-from ..distributions.survey import NoMassError
-from .data import Data
-from .exact import checked, overlap, update, update_masses
-from .grid_distribution import Grid
-from .grid_fit import SHARP, Fit, GridWarning, drift, stretch
+from bayesgrid.distributions import Continuous, Discrete
+from bayesgrid.inference.exact import checked, overlap, update, update_masses
+from bayesgrid.inference.grid_distribution import Grid
+from bayesgrid.inference.grid_warnings import SHARP, Fit, GridWarning, drift, stretch
+from bayesgrid.models.base import Data
+from bayesgrid.numerics.find_mass import NoMassError
+from bayesgrid.numerics.quadrature import RoughError
+from bayesgrid.text import checks
 
 MOST_POINTS = 10_000_001
 USUAL_POINTS, MOST_DEFAULT = 1001, 1_000_001

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..distributions import Continuous, Discrete
-from ..distributions.checks import Array, read_only
-from ..distributions.display import format_argument
-from ..distributions.survey import NoMassError
-from .data import Data
-from .exact import NEAR_UNDERFLOW, overlap, update
-from .grid_fit import plainly_fits, probe_points
+from bayesgrid.distributions import Continuous, Discrete
+from bayesgrid.inference.exact import NEAR_UNDERFLOW, overlap, update
+from bayesgrid.inference.grid_warnings import plainly_fits, probe_points
+from bayesgrid.models.base import Data
+from bayesgrid.numerics.find_mass import NoMassError
+from bayesgrid.text.checks import Array, read_only
+from bayesgrid.text.formatting import format_argument
 
 if TYPE_CHECKING:
     import pandas as pd

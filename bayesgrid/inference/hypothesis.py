@@ -6,20 +6,20 @@ from typing import Any
 import numpy as np
 import scipy
 
-from ..distributions import (
+from bayesgrid.distributions import (
     Continuous,
     Discrete,
     Distribution,
     Draws,
     Table,
     as_distribution,
-    checks,
 )
-from ..distributions.display import SMALLEST_SHOWN, format_argument, format_probability
-from ..distributions.table import Cell
-from .data import Data
-from .exact import log_evidence, update
-from .grid_distribution import Grid
+from bayesgrid.inference.exact import log_evidence, update
+from bayesgrid.inference.grid_distribution import Grid
+from bayesgrid.models.base import Data
+from bayesgrid.text import checks
+from bayesgrid.text.formatting import SMALLEST_SHOWN, format_argument, format_probability
+from bayesgrid.text.table import Cell
 
 Chances = tuple[float, float]
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ..distributions import Discrete, Distribution
-from .data import Data
-from .exact import checked, update, update_masses
-from .grid import grid
-from .grid_distribution import Grid
+from bayesgrid.distributions import Discrete, Distribution
+from bayesgrid.inference.exact import checked, update, update_masses
+from bayesgrid.inference.grid import grid
+from bayesgrid.inference.grid_distribution import Grid
+from bayesgrid.models.base import Data
 
 
 def posterior(prior: Any, data: Data) -> Distribution:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from ..distributions import (
+from bayesgrid.distributions import (
     Beta,
     Continuous,
     Discrete,
@@ -17,13 +17,13 @@ from ..distributions import (
     Mixture,
     Normal,
     as_distribution,
-    checks,
 )
-from ..distributions.base import Seed
-from ..distributions.checks import Array
-from ..distributions.integrated import Integrated
-from .data import BinomialData, Data, NormalData, PoissonData
-from .model_data import ModelData
+from bayesgrid.distributions.base import Seed
+from bayesgrid.distributions.integrated import Integrated
+from bayesgrid.models.base import BinomialData, Data, NormalData, PoissonData
+from bayesgrid.models.custom import ModelData
+from bayesgrid.text import checks
+from bayesgrid.text.checks import Array
 
 MOST_OUTCOMES = 1_000_000
 SIMULATIONS = 100_000

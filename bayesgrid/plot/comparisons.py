@@ -10,15 +10,15 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from bayesgrid.distributions import Distribution, as_distribution
-from bayesgrid.distributions.display import format_percent
 from bayesgrid.inference import Grid, posterior
-from bayesgrid.plot import regions
-from bayesgrid.plot.display import draw
-from bayesgrid.plot.ranges import Range, checked_range, view
-from bayesgrid.plot.scene import Label, Mark, Markers, Panel, Scene
-from bayesgrid.plot.shapes import HEADROOM, Shape, shape_of
-from bayesgrid.plot.style import shorten
-from bayesgrid.plot.updating import name_labels, update_marks, update_shapes, update_view
+from bayesgrid.plot.render.axes import draw
+from bayesgrid.plot.render.style import shorten
+from bayesgrid.plot.scene import regions
+from bayesgrid.plot.scene.marks import Label, Mark, Markers, Panel, Scene
+from bayesgrid.plot.scene.ranges import Range, checked_range, view
+from bayesgrid.plot.scene.shapes import HEADROOM, Shape, shape_of
+from bayesgrid.plot.scene.updating import name_labels, update_marks, update_shapes, update_view
+from bayesgrid.text.formatting import format_percent
 
 _OVERLAY_COLORS = ["posterior", "accent", "purple", "ink", "sky", "likelihood", "prior", "muted"]
 MOST_ROWS = 30

@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from bayesgrid.distributions import Distribution, Draws, as_distribution, checks
+from bayesgrid.distributions import Distribution, Draws, as_distribution
 from bayesgrid.inference import hypothesis_test
-from bayesgrid.plot import regions
-from bayesgrid.plot.display import draw
-from bayesgrid.plot.ranges import Range
-from bayesgrid.plot.scene import Label, Scene
-from bayesgrid.plot.shapes import Spikes
+from bayesgrid.plot.render.axes import draw
+from bayesgrid.plot.scene import regions
+from bayesgrid.plot.scene.marks import Label, Scene
+from bayesgrid.plot.scene.ranges import Range
+from bayesgrid.plot.scene.shapes import Spikes
 from bayesgrid.plot.summaries import fitted_shape
+from bayesgrid.text import checks
 
 
 def probability(

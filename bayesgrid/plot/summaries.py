@@ -10,12 +10,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from bayesgrid.distributions import Distribution, Interval, UndefinedError, as_distribution
-from bayesgrid.distributions.display import format_percent
-from bayesgrid.plot import regions
-from bayesgrid.plot.display import draw
-from bayesgrid.plot.ranges import Range, bulk, checked_range, close_view, view
-from bayesgrid.plot.scene import Label, Mark, Panel, Scene, Side, segments
-from bayesgrid.plot.shapes import Shape, shape_of
+from bayesgrid.plot.render.axes import draw
+from bayesgrid.plot.scene import regions
+from bayesgrid.plot.scene.marks import Label, Mark, Panel, Scene, Side, segments
+from bayesgrid.plot.scene.ranges import Range, bulk, checked_range, close_view, view
+from bayesgrid.plot.scene.shapes import Shape, shape_of
+from bayesgrid.text.formatting import format_percent
 
 ESTIMATE_STYLES = {
     "mean": ("accent", "solid"),

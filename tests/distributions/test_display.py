@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bayesgrid as bg
-from bayesgrid.distributions.display import format_probability, format_together
+from bayesgrid.text.formatting import format_probability, format_together
 
 
 @given(st.floats(-10, 10), st.floats(1e-9, 10), st.integers(-30, 30))

@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bayesgrid.explore import Drag, Explorer, cells
-from bayesgrid.explore.frames import KEPT, neighbours
+from bayesgrid.explore import Drag, Explorer
+from bayesgrid.explore.widget import lifetime
+from bayesgrid.explore.widget.frames import KEPT, neighbours
 from bayesgrid.plot import Curve, Panel, Scene
 
 
@@ -207,7 +208,7 @@ def test_nothing_is_sent_ahead_while_a_cell_runs(monkeypatch):
     async def main():
         browser = Browser(make())
         browser.ask(near=0)
-        monkeypatch.setattr(cells, "_cell", "busy")
+        monkeypatch.setattr(lifetime, "_cell", "busy")
         await asyncio.sleep(0.1)
         assert browser.frames == []
 

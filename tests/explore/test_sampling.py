@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import bayesgrid as bg
-from bayesgrid.explore._sampling import sampling_of
+from bayesgrid.explore.common.frequentist import sampling_of
 
 
 def test_intervals_for_a_thousand_successes_in_a_billion():

@@ -2,8 +2,8 @@ import functools
 
 import pytest
 
-from bayesgrid.homework.batch import grade
-from bayesgrid.homework.master import load_master
+from bayesgrid.homework.grade.batch import grade
+from bayesgrid.homework.release.master import load_master
 from tests.homework.helpers import FORMAT1, MASTERS, read, table, write
 
 

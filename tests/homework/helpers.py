@@ -5,7 +5,7 @@ from pathlib import Path
 
 import nbformat
 
-from bayesgrid.homework.record import RECORD_TYPE
+from bayesgrid.homework.check.record import RECORD_TYPE
 
 ROOT = Path(__file__).parents[2]
 MASTERS = ROOT / "notebooks" / "instructor"

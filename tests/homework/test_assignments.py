@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bayesgrid.homework.record import unseal
-from bayesgrid.homework.release import student_copy
+from bayesgrid.homework.check.record import unseal
+from bayesgrid.homework.release.student_copy import student_copy
 from tests.homework.helpers import MASTERS, ROOT, answer, cell, read, solutions
 
 NAMES = ["hw1", "hw2", "hw3"]

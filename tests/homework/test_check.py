@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import bayesgrid as bg
 from bayesgrid.homework import Homework
-from bayesgrid.homework.answers import Answer, as_answer
-from bayesgrid.homework.keys import Key
-from bayesgrid.homework.record import seal, unseal
+from bayesgrid.homework.check.answers import Answer, as_answer
+from bayesgrid.homework.check.keys import Key
+from bayesgrid.homework.check.record import seal, unseal
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from bayesgrid.cli import main
-from bayesgrid.homework.master import load_master
-from bayesgrid.homework.release import student_copy
+from bayesgrid.homework.release.master import load_master
+from bayesgrid.homework.release.student_copy import student_copy
 from tests.homework.helpers import FORMAT1, answer, cell, clear, read, record, table, write
 
 

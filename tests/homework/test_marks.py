@@ -4,7 +4,7 @@ import copy
 
 import pytest
 
-from bayesgrid.homework.batch import grade
+from bayesgrid.homework.grade.batch import grade
 from tests.homework.helpers import answer, table
 
 CLEAN = "student,question,mark,comment\r\n007,q3,2.5,Très bien\r\nZoë,q3,0,\r\n"

@@ -10,8 +10,8 @@ from contextlib import closing
 
 import pytest
 
-from bayesgrid.homework.batch import grade
-from bayesgrid.homework.release import student_copy
+from bayesgrid.homework.grade.batch import grade
+from bayesgrid.homework.release.student_copy import student_copy
 from tests.homework.helpers import MASTERS, answer, read, solutions, write
 
 pytestmark = pytest.mark.nbgrader

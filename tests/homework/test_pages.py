@@ -3,8 +3,8 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from bayesgrid.homework.markup import render
-from bayesgrid.homework.pages import page_name
+from bayesgrid.homework.grade.markup import render
+from bayesgrid.homework.grade.pages import page_name
 from tests.homework.helpers import answer, record, table
 
 

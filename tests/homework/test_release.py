@@ -6,9 +6,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from bayesgrid.homework.master import load_master
-from bayesgrid.homework.redact import redact
-from bayesgrid.homework.release import destination, release, student_copy
+from bayesgrid.homework.release.master import load_master
+from bayesgrid.homework.release.redact import redact
+from bayesgrid.homework.release.student_copy import destination, release, student_copy
 from tests.homework.helpers import FORMAT1, answer, cell, read, write
 
 

@@ -4,9 +4,9 @@ import zipfile
 
 import pytest
 
-from bayesgrid.homework import submissions
-from bayesgrid.homework.batch import grade
-from bayesgrid.homework.submissions import open_submissions
+from bayesgrid.homework.grade import submissions
+from bayesgrid.homework.grade.batch import grade
+from bayesgrid.homework.grade.submissions import open_submissions
 from tests.homework.helpers import FORMAT1
 
 NOTEBOOK = (FORMAT1 / "submission.ipynb").read_bytes()

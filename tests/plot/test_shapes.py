@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 import bayesgrid as bg
-from bayesgrid.plot.ranges import view
-from bayesgrid.plot.shapes import Histogram, Spikes, shape_of
+from bayesgrid.plot.scene.ranges import view
+from bayesgrid.plot.scene.shapes import Histogram, Spikes, shape_of
 
 DATA = bg.BinomialData(14, 17)
 

@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bayesgrid.plot import Band, Bars, Curve, Label, Markers, Panel, Scene, to_png, to_svg
-from bayesgrid.plot.labels import place_labels
-from bayesgrid.plot.layout import Box
-from bayesgrid.plot.style import LINE_HEIGHT, TEXT, text_width
-from bayesgrid.plot.ticks import ticks
+from bayesgrid.plot.render.labels import place_labels
+from bayesgrid.plot.render.layout import Box
+from bayesgrid.plot.render.style import LINE_HEIGHT, TEXT, text_width
+from bayesgrid.plot.render.ticks import ticks
 
 SVG = "{http://www.w3.org/2000/svg}"
 

@@ -11,13 +11,16 @@ import pytest
 PACKAGE = Path(__file__).parents[2] / "bayesgrid"
 # A part may import itself and any part with a lower number.
 LEVELS = {
-    "distributions": 0,
-    "inference": 1,
-    "plot": 2,
-    "explore": 3,
-    "homework": 3,
-    "classroom": 3,
-    "cli": 4,
+    "text": 0,
+    "numerics": 1,
+    "distributions": 2,
+    "models": 3,
+    "inference": 4,
+    "plot": 5,
+    "explore": 6,
+    "homework": 6,
+    "classroom": 6,
+    "cli": 7,
 }
 SLOW = {"scipy.stats", "pandas", "matplotlib", "ipywidgets", "anywidget", "IPython"}
 SLOW |= {"nbconvert", "nbclient", "nbformat", "jupyterlab", "ziamath"}

@@ -1,0 +1,1 @@
+"""The `Explorer` widget: its controls, its frames and its view."""

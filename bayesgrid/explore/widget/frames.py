@@ -1,0 +1,100 @@
+"""Send frames to the browser: the current one at once, and its neighbours in spare time."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import itertools
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from bayesgrid.explore.widget import lifetime
+
+Key = tuple[int, ...]  # the position of each control
+Frame = dict[str, str]
+
+KEPT = 300  # frames that the browser keeps for one explorer; the kernel keeps only their keys
+REACH = 60  # steps sent ahead on each side of the control that is moving
+SIDE_REACH = 4  # and of the other controls
+_QUIET = 0.02  # seconds left to a jump's own frame, before work on its neighbours starts
+_FEW, _REST = 10, 0.5  # frames sent soon after a jump, and seconds before the others
+_BATCH = 0.02  # seconds of work that share a message
+_PAUSE = 0.001  # seconds between frames, in which the kernel can hear of a move
+
+
+def neighbours(key: Key, sizes: Sequence[int], moving: int, direction: int = 1) -> Iterator[Key]:
+    """Yield the keys that differ from `key` in one control, the likeliest to come next first."""
+    moves = []
+    for control, size in enumerate(sizes):
+        reach = REACH if control == moving else SIDE_REACH
+        for step in range(max(-reach, -key[control]), min(reach + 1, size - key[control])):
+            haste = 1 if control != moving else 4 if step * direction > 0 else 2
+            if step:
+                moves.append((abs(step) / haste, control, step))
+    for _, control, step in sorted(moves):
+        yield (*key[:control], key[control] + step, *key[control + 1 :])
+
+
+class Courier:
+    """Delivers one explorer's frames, and remembers which of them the browser holds."""
+
+    # A student moves one explorer at a time, so each new errand ends the one before.
+    _errand: object = None
+
+    def __init__(self, render: Callable[[Key], Frame], send: Callable[[list[Frame]], None]) -> None:
+        self._render, self._send = render, send
+        self._held: dict[Key, None] = {}  # oldest first, the order in which view.js drops them
+        self._jumped = False  # whether the latest move was to a frame that it did not hold
+        self._lock = threading.Lock()  # cells and widget messages may run on different threads
+
+    def forget(self) -> None:
+        """Assume from now on that the browser holds nothing, and drop what was on its way."""
+        Courier._errand = None
+        with self._lock:
+            self._held.clear()
+
+    def deliver(self, key: Key, *, again: bool = False) -> None:
+        """Send this frame now, unless the browser has it."""
+        self._jumped = again or key not in self._held
+        if self._jumped:
+            self._post({key: self._render(key)})
+
+    def send_ahead(self, keys: Iterable[Key]) -> None:
+        """Send these frames from the kernel's event loop, giving way to all other work."""
+        Courier._errand = errand = self._run_errand(iter(keys))
+        with contextlib.suppress(RuntimeError):  # no event loop, so no browser either
+            asyncio.get_running_loop().call_soon(self._take_turn, errand)
+
+    def _take_turn(self, errand: Iterator[float]) -> None:
+        if errand is Courier._errand and not lifetime.is_running() and (pause := next(errand, 0)):
+            asyncio.get_running_loop().call_later(pause, self._take_turn, errand)
+
+    def _run_errand(self, keys: Iterator[Key]) -> Iterator[float]:
+        """Do the work a frame at a time, yielding how long to pause before the next."""
+        if self._jumped:
+            # One jump is often followed by another, which is answered faster on a quiet link.
+            yield _QUIET
+            yield from self._send_in_batches(itertools.islice(keys, _FEW))
+            yield _REST
+        yield from self._send_in_batches(keys)
+
+    def _send_in_batches(self, keys: Iterator[Key]) -> Iterator[float]:
+        batch, due = {}, 0.0
+        for key in itertools.filterfalse(self._held.__contains__, keys):
+            yield _PAUSE
+            batch[key] = self._render(key)
+            if time.monotonic() >= due:
+                self._post(batch)
+                batch, due = {}, time.monotonic() + _BATCH
+        if batch:
+            self._post(batch)
+
+    def _post(self, frames: dict[Key, Frame]) -> None:
+        with self._lock:
+            for key in frames:
+                self._held.pop(key, None)
+                self._held[key] = None
+            while len(self._held) > KEPT:
+                del self._held[next(iter(self._held))]
+            self._send(list(frames.values()))

@@ -1,0 +1,1 @@
+"""The part of a homework that runs in the student's kernel."""

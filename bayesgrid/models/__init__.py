@@ -1,0 +1,1 @@
+"""Data, each kind with the model that gives its likelihood."""

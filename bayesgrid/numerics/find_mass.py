@@ -1,0 +1,142 @@
+"""Find where an unnormalised density keeps its mass, before any of it is integrated."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesgrid.numerics.search import Function, climb, local_peaks
+from bayesgrid.text.checks import Array, UndefinedError
+
+# Distances to try: every power of 4 at everyday scales, and every sixth one beyond.
+_RUNGS = 4.0 ** np.union1d(np.arange(-150, 151, 6), np.arange(-24, 25))
+_AROUND_ZERO = np.concatenate([-_RUNGS, [0], _RUNGS])
+_CAP_STEPS = np.array([1.0, 4, 16])
+_MOST_PEAKS = 2000
+# A stretch is skipped if its share of the mass, and of the variance, is below e^-40.
+NEGLIGIBLE = 40
+
+
+class NoMassError(ValueError):
+    """The density is zero wherever it was tried."""
+
+
+class Cap(NamedTuple):
+    """The sliver beside a finite end, or the tail towards an infinite one, as a power law.
+
+    Floats cannot reach into either. The mass between the end and a point at distance d from
+    `origin` is ``mass * (d / d_edge) ** power``, so `power` is negative for a tail.
+    """
+
+    origin: float
+    edge: float
+    power: float
+    log_mass: float
+    log_doubt: float
+
+    def share(self, x: Array) -> Array:
+        """The part of the cap's mass that lies between the end and `x`."""
+        ratio = np.maximum((x - self.origin) / (self.edge - self.origin), 0)
+        return np.minimum(ratio**self.power, 1)
+
+    def locate(self, share: Array) -> Array:
+        """Invert `share`."""
+        return self.origin + (self.edge - self.origin) * share ** (1 / self.power)
+
+    def moment(self, centre: float, order: int) -> float:
+        """The cap's mean of (x - centre) ** order, which is infinite for too heavy a tail."""
+        if self.power > 0:
+            return (self.edge - centre) ** order
+        if -self.power <= order + 1e-6:
+            return math.inf
+        return self.edge**order * self.power / (self.power + order)
+
+
+class Survey(NamedTuple):
+    """The stretches worth integrating, and the caps at the two ends."""
+
+    left: Array
+    right: Array
+    caps: tuple[Cap, Cap]
+    centre: float
+    spread: float
+
+    def log_leverage(self, left: Array, right: Array) -> Array:
+        """How much more a stretch counts towards the variance than towards the mass."""
+        distance = np.maximum(np.abs(left - self.centre), np.abs(right - self.centre))
+        return 2 * np.log(np.maximum(distance / self.spread, 1))
+
+
+def can_resolve(low: float, high: float) -> bool:
+    """Whether there are enough floats from `low` to `high` to integrate over."""
+    ends = [abs(end) for end in (low, high) if math.isfinite(end)]
+    return (
+        high - low > max(1e-280, 1e4 * math.ulp(max(ends, default=0))) and max([0, *ends]) < 1e200
+    )
+
+
+def survey(log_density: Function, low: float, high: float, hints: Array) -> Survey:
+    """Try the hints and a ladder of scales, climb every peak, and drop what is negligible."""
+    if not can_resolve(low, high):
+        raise ValueError(f"The range from {low!r} to {high!r} is too narrow to work with.")
+    ladders = _ladder(low, high), _ladder(high, low)
+    first, last = ladders[0][0], ladders[1][0]
+    x = np.unique(np.concatenate([*ladders, _AROUND_ZERO, hints]))
+    x = x[(x >= first) & (x <= last)]
+    heights = log_density(x)
+    top = heights.max()
+    if top == -np.inf:
+        raise NoMassError("The density is zero wherever it was tried.")
+    caps = [
+        _cap(end, ladder[:3], heights[x.searchsorted(ladder[:3]).clip(max=x.size - 1)], top)
+        for end, ladder in zip((low, high), ladders, strict=True)
+    ]
+
+    peaks = local_peaks(heights)
+    peaks = peaks[np.argsort(-heights[peaks])[:_MOST_PEAKS]]
+    _, tried, found = climb(log_density, x, heights, peaks, flatness=2, fan=4)
+    if tried.size:
+        x, order = np.unique(np.concatenate([x, tried]), return_index=True)
+        heights = np.concatenate([heights, found])[order]
+
+    left, right = x[:-1], x[1:]
+    log_widths = np.log(right - left)
+    at_least = np.minimum(heights[:-1], heights[1:]) + log_widths
+    at_most = np.maximum(heights[:-1], heights[1:]) + log_widths
+    if at_least.max() == -np.inf:
+        at_least = at_most
+    heaviest = at_least.argmax()
+    centre, spread = float(left[heaviest]), float(right[heaviest] - left[heaviest])
+    whole = Survey(left, right, (caps[0], caps[1]), centre, spread)
+    kept = at_most + whole.log_leverage(left, right) >= at_least[heaviest] - NEGLIGIBLE
+    return whole._replace(left=left[kept], right=right[kept])
+
+
+def _ladder(end: float, other: float) -> Array:
+    """Three points at a cap's edge, then points ever further from `end`."""
+    inward = math.copysign(1, other - end)
+    if math.isinf(end):
+        reach = max(_RUNGS[-1], abs(other) * 2**20 if math.isfinite(other) else 0)
+        return -inward * reach / _CAP_STEPS
+    width = abs(other - end)
+    nearest = max(64 * abs(math.nextafter(end, other) - end), min(_RUNGS[0], width * 2**-20))
+    further = _RUNGS[(16 * nearest < _RUNGS) & (width / 2 > _RUNGS)]
+    return end + inward * np.concatenate([nearest * _CAP_STEPS, further])
+
+
+def _cap(end: float, x: Array, heights: Array, top: float) -> Cap:
+    origin = end if math.isfinite(end) else 0.0
+    sign = 1.0 if math.isfinite(end) else -1.0
+    log_distances = np.log(np.abs(x - origin))
+    # So far below the top, rounding swamps any slope.
+    if not heights.min() > top - 1e6:
+        return Cap(origin, float(x[0]), sign * 9, -math.inf, -math.inf)
+    logs = heights + log_distances
+    power, check = ((logs[1:] - logs[:-1]) / (log_distances[1:] - log_distances[:-1])).tolist()
+    if sign * power < 1e-6:
+        raise UndefinedError(
+            f"The density cannot be normalised: its area is infinite towards {end:g}."
+        )
+    log_mass = float(logs[0]) - math.log(abs(power))
+    doubt = min(abs(check / power - 1), 1)
+    return Cap(origin, float(x[0]), power, log_mass, log_mass + float(np.log(doubt)))

@@ -1,0 +1,206 @@
+"""Integrate a density by fitting a Chebyshev polynomial on each of many panels.
+
+Panels are divided until the polynomials converge. They then give the CDF, quantiles and
+moments with no further calls to the density.
+"""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from numpy.polynomial import chebyshev
+
+from bayesgrid.numerics.find_mass import Survey, survey
+from bayesgrid.numerics.search import Function, pick, solve
+from bayesgrid.numerics.special import log_sum
+from bayesgrid.text.checks import Array, UndefinedError
+
+# The nodes include both ends of a panel, so that no jump can hide beside one.
+_DEGREE = 24
+_NODES = (1 - np.cos(np.linspace(0, np.pi, _DEGREE + 1))) / 2
+_ORDERS = np.arange(_DEGREE + 2)
+_TO_SERIES = np.linalg.inv(chebyshev.chebvander(2 * _NODES - 1, _DEGREE)).T
+_TO_AREA_SERIES = chebyshev.chebint(_TO_SERIES, lbnd=-1, scl=0.5, axis=1)
+_WEIGHTS = _TO_AREA_SERIES.sum(axis=1)
+_QUARTERS = np.linspace(0, 1, 5)
+_MOST_PANELS = 100_000
+_CHUNK = 20_000
+
+
+class RoughError(UndefinedError):
+    """The polynomials do not converge on the density."""
+
+
+class Panels:
+    """A density from `low` to `high`, normalised. Probabilities are good to about 1e-11."""
+
+    def __init__(self, log_density: Function, low: float, high: float, hints: Array) -> None:
+        def finite_log_density(x: Array) -> Array:
+            logs = log_density(x)
+            return np.where(logs < np.inf, logs, -np.inf)
+
+        plan = survey(finite_log_density, low, high, hints)
+        left, right, logs, log_doubt = _refine(finite_log_density, plan)
+        order = np.argsort(left)
+        self.left, self.right, logs = left[order], right[order], logs[order]
+        self.width = self.right - self.left
+        self.caps = plan.caps
+
+        # Subtract the top first: the logs can be so large that adding to them loses digits.
+        top = float(logs.max())
+        areas = np.exp(logs - top + np.log(self.width)[:, None])
+        cap_masses = np.exp([cap.log_mass - top for cap in self.caps])
+        total = float((areas @ _WEIGHTS).sum() + cap_masses.sum())
+        self.log_total = top + float(np.log(total))
+        doubts = np.array([log_doubt, *(cap.log_doubt for cap in self.caps)])
+        floats = self.width / np.spacing(np.maximum(-self.left, self.right))
+        too_narrow = (
+            floats[areas @ _WEIGHTS > 1e-12 * total].sum() < 1000 and cap_masses.sum() < total / 2
+        )
+        if too_narrow or not log_sum(doubts) - self.log_total < math.log(1e-6):
+            raise RoughError(
+                "The density cannot be normalised accurately: somewhere it is infinite, too "
+                "rough, or narrower than floating-point numbers can resolve. If θ can only be a "
+                "whole number, use a Discrete prior."
+            )
+        self.areas, self.cap_masses = areas / total, cap_masses / total
+        self.masses = self.areas @ _WEIGHTS
+        self.before = self.cap_masses[0] + np.cumsum(self.masses) - self.masses
+        self._area_series = self.areas @ _TO_AREA_SERIES
+        self._series = self.areas @ _TO_SERIES
+
+    def moment(self, centre: float, order: int) -> float:
+        """The mean of (x - centre) ** order; infinite if it does not exist."""
+        offsets = (self.left - centre)[:, None] + self.width[:, None] * _NODES
+        total = float(((self.areas * offsets**order) @ _WEIGHTS).sum())
+        for cap, mass in zip(self.caps, self.cap_masses, strict=True):
+            in_cap = cap.moment(centre, order)
+            total += in_cap if math.isinf(in_cap) else float(mass) * in_cap
+        return total
+
+    def nodes(self) -> tuple[Array, Array]:
+        """Sorted points and weights that average any smooth function over the density."""
+        x = (self.left[:, None] + self.width[:, None] * _NODES).ravel()
+        weights = (self.areas * _WEIGHTS).ravel()
+        first, last = self.caps
+        return np.r_[first.edge, x, last.edge], np.r_[
+            self.cap_masses[0], weights, self.cap_masses[1]
+        ]
+
+    def _within(self, panel: np.ndarray, position: Array) -> tuple[Array, Array]:
+        """The mass of each panel up to a position from 0 to 1, and its slope there."""
+        mass, slope = np.empty(panel.size), np.empty(panel.size)
+        for start in range(0, panel.size, _CHUNK):
+            part = slice(start, start + _CHUNK)
+            basis = np.cos(np.arccos(2 * position[part, None] - 1) * _ORDERS)
+            mass[part] = np.einsum("ij,ij->i", basis, self._area_series[panel[part]])
+            slope[part] = np.einsum("ij,ij->i", basis[:, :-1], self._series[panel[part]])
+        return mass, slope
+
+    def cdf(self, x: Array) -> Array:
+        """The probability at or below `x`."""
+        panel = np.maximum(self.left.searchsorted(x, "right") - 1, 0)
+        position = np.clip((x - self.left[panel]) / self.width[panel], 0, 1)
+        result = self.before[panel] + self._within(panel, position)[0]
+        first, last = self.caps
+        if (early := x < first.edge).any():
+            result[early] = self.cap_masses[0] * first.share(x[early])
+        if (late := x > last.edge).any():
+            result[late] = 1 - self.cap_masses[1] * last.share(x[late])
+        return np.clip(result, 0, 1)
+
+    def quantile(self, p: Array) -> Array:
+        """Invert `cdf`."""
+        panel = np.maximum(self.before.searchsorted(p) - 1, 0)
+        masses = np.maximum(self.masses[panel], 1e-300)
+        target = np.clip(p - self.before[panel], 0, masses)
+
+        def miss(position: Array) -> tuple[Array, Array]:
+            mass, slope = self._within(panel, position)
+            return (mass - target) / masses, slope / masses
+
+        position = solve(miss, np.zeros(p.size), np.ones(p.size))
+        return self._place_in_caps(self.left[panel] + self.width[panel] * position, p)
+
+    def _place_in_caps(self, x: Array, p: Array) -> Array:
+        for cap, mass, tail in zip(self.caps, self.cap_masses, (p, 1 - p), strict=True):
+            if (inside := tail < mass).any():
+                x[inside] = cap.locate(tail[inside] / mass)
+        return x
+
+    @cached_property
+    def _slices(self) -> tuple[Array, Array, Array]:
+        """Thin slices of the panels: the probability up to each one's end, that end, and dx/dp."""
+        positions = np.linspace(0, 1, max(17, min(513, 2**21 // self.left.size)))
+        heavy = self.masses > 1e-14
+        within = self._area_series[heavy] @ chebyshev.chebvander(2 * positions - 1, _DEGREE + 1).T
+        below = np.maximum.accumulate((self.before[heavy, None] + within).ravel())
+        x = (self.left[heavy, None] + self.width[heavy, None] * positions).ravel()
+        shares = np.diff(below)
+        stretch = np.where(shares > 1e-15, np.diff(x) / shares, 0)
+        return np.append(below[1:], 1), np.append(x[1:], x[-1]), np.append(stretch, 0)
+
+    def quick_quantile(self, p: Array) -> Array:
+        """Invert `cdf` by a table, to about a millionth in probability: enough for draws."""
+        totals, ends, stretch = self._slices
+        which = pick(totals, p)
+        return self._place_in_caps(ends[which] - (totals[which] - p) * stretch[which], p)
+
+
+def _refine(log_density: Function, plan: Survey) -> tuple[Array, Array, Array, float]:
+    """Return the panels' ends, the log density at their nodes, and the log of the error left."""
+    left, right = plan.left, plan.right
+    finished: list[tuple[Array, Array, Array]] = []
+    log_finished = log_sum(np.array([cap.log_mass for cap in plan.caps]))
+    log_doubts = [-math.inf]
+    for depth in range(81):
+        logs = _evaluate(log_density, left, right)
+        tops = np.maximum(logs.max(axis=1), -1e300)
+        values = np.exp(logs - tops[:, None])
+        log_scales = tops + np.log(right - left)
+        log_masses = log_scales + np.log(values @ _WEIGHTS)
+        misfit = np.abs(values @ _TO_SERIES[:, -4:]).max(axis=1)
+        log_errors = log_scales + np.log(misfit)
+        log_total = np.logaddexp(log_finished, log_sum(log_masses))
+
+        # When hundreds of panels still miss after three divisions, the density itself is noisy.
+        noise = 1e-6 if depth > 2 and left.size > 400 else 1e-11
+        done = misfit <= np.minimum(noise + 2e-15 * np.abs(tops), 1e-4)
+        done |= log_errors + plan.log_leverage(left, right) <= log_total + math.log(1e-12)
+        stuck = ~done & (right - left <= 16 * np.spacing(np.maximum(-left, right)))
+        if depth == 80 or left.size > _MOST_PANELS:
+            stuck = ~done
+        log_doubts.append(log_sum(log_errors[stuck]))
+        done |= stuck
+        finished.append((left[done], right[done], logs[done]))
+        if done.all():
+            break
+        log_finished = np.logaddexp(log_finished, log_sum(log_masses[done]))
+        edges = left[~done, None] + (right - left)[~done, None] * _QUARTERS
+        edges[:, -1] = right[~done]
+        left, right = edges[:, :-1].ravel(), edges[:, 1:].ravel()
+    left, right, logs = (np.concatenate(arrays) for arrays in zip(*finished, strict=True))
+    return left, right, logs, log_sum(np.array(log_doubts))
+
+
+def _evaluate(log_density: Function, left: Array, right: Array) -> Array:
+    """The log density at each panel's nodes."""
+    offsets = (right - left)[:, None] * _NODES
+    # Stay one float inside, so that a jump at a panel's end is seen from the right side.
+    first = np.nextafter(left, right)[:, None]
+    last = np.maximum(np.nextafter(right, left)[:, None], first)
+    x = np.minimum(np.maximum(left[:, None] + offsets, first), last)
+    logs = log_density(x.ravel()).reshape(x.shape)
+    # On a narrow panel a node falls noticeably between two floats: interpolate to it.
+    spacing = np.spacing(np.maximum(-left, right))
+    narrow = (right - left < 1e9 * spacing) & (right - left > 4 * spacing)
+    if narrow.any():
+        near, known = x[narrow], logs[narrow]
+        shortfall = offsets[narrow] - (near - left[narrow, None])
+        beside = np.nextafter(near, np.where(shortfall > 0, np.inf, -np.inf))
+        outside = (beside < first[narrow]) | (beside > last[narrow])
+        beside = np.where(outside, 2 * near - beside, beside)
+        change = log_density(beside.ravel()).reshape(near.shape) - known
+        smooth = np.abs(change) < 0.05
+        logs[narrow] = known + np.where(smooth, change * shortfall / (beside - near), 0)
+    return logs

@@ -1,0 +1,1 @@
+"""Draw a scene, as SVG or with matplotlib."""

@@ -1,0 +1,117 @@
+"""Find each label a place inside its panel, clear of the lines and of other labels."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesgrid.plot.render.layout import Box
+from bayesgrid.plot.render.style import LINE_HEIGHT, TEXT, shorten, text_width
+from bayesgrid.plot.scene.marks import Bars, Curve, Label, Mark, Markers
+
+_SIDES = {"above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0), "center": (0, 0)}
+_COMPASS = [(x, y) for y in (-1, 0, 1) for x in (0, 1, -1) if x or y]
+_GAPS = (8, 18, 30, 46, 66, 92, 125, 165)
+# Every place a label may take: a direction from its point, and a gap in pixels.
+_DX, _DY, _GAP = np.array([(0, 0, 0)] + [(x, y, gap) for gap in _GAPS for x, y in _COMPASS]).T
+_ROUTE = np.linspace(0.1, 0.8, 6)  # points along a leader, which should cross no label
+_SPACING = 7  # pixels between the points that stand in for a line
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A label's text, its centre and the line (x0, y0, x1, y1) to its point, in box pixels."""
+
+    text: str
+    x: float
+    y: float
+    leader: tuple[float, float, float, float] | None
+
+
+def place_labels(marks: Sequence[Mark], box: Box, size: float = TEXT) -> list[Placed]:
+    """Place the labels among `marks` in turn, so that earlier ones get the better places."""
+    labels = [mark for mark in marks if isinstance(mark, Label)]
+    if not labels:
+        return []
+    ink_x, ink_y = _inked_points(marks, box)
+    taken: list[tuple[float, float, float, float]] = []
+    placed = []
+    for label in labels:
+        text = shorten(label.text, box.width - 8, size)
+        half_w = text_width(text, size) / 2 + 2
+        half_h = size * LINE_HEIGHT * (text.count("\n") + 1) / 2
+        x = min(max(box.across(label.x)[0], 0), box.width)
+        y = min(max(box.down(label.y)[0], 0), box.height)
+        ring = _radius_at(label, marks)
+        reach = np.where(_DX * _DY, 0.7, 1.0) * (_GAP + ring)
+        xs = np.minimum(np.maximum(x + _DX * (half_w + reach), half_w + 2), box.width - half_w)
+        ys = np.minimum(np.maximum(y + _DY * (half_h + reach), half_h), box.height - half_h - 2)
+
+        side_x, side_y = _SIDES[label.side]
+        cost = _GAP + 7.0 * (abs(_DX - side_x) + abs(_DY - side_y))
+        cost += 120 * (_DX * side_x < 0)  # On the wrong side, the end of an interval misleads.
+        covers = (abs(ink_x - xs[:, None]) < half_w + 2) & (abs(ink_y - ys[:, None]) < half_h + 1)
+        covered = covers.sum(axis=1)
+        cost += 170 * (covered > 0) + 4 * covered
+        route_x, route_y = x + np.outer(xs - x, _ROUTE), y + np.outer(ys - y, _ROUTE)
+        for other_x, other_y, other_w, other_h in taken:
+            crosses = (abs(route_x - other_x) < other_w) & (abs(route_y - other_y) < other_h)
+            cost += 90 * crosses.any(axis=1)
+            cost += 1e5 * (
+                (abs(xs - other_x) < half_w + other_w + 4) & (abs(ys - other_y) < half_h + other_h)
+            )
+        best = cost.argmin()
+        at_x, at_y = float(xs[best]), float(ys[best])
+        taken.append((at_x, at_y, half_w, half_h))
+
+        edge_x = min(max(x, at_x - half_w), at_x + half_w)
+        edge_y = min(max(y, at_y - half_h), at_y + half_h)
+        leader = None
+        if label.leader and np.hypot(edge_x - x, edge_y - y) > 12 + ring:
+            # Upright, a leader would seem to lengthen the line at an interval's end.
+            if side_x and abs(edge_x - x) < 10:
+                edge_x = at_x
+            leader = (x, y, edge_x, edge_y)
+            ink_x = np.append(ink_x, np.linspace(x, edge_x, 12))
+            ink_y = np.append(ink_y, np.linspace(y, edge_y, 12))
+        placed.append(Placed(text, at_x, at_y, leader))
+    return placed
+
+
+def _radius_at(label: Label, marks: Sequence[Mark]) -> float:
+    """Return the radius of the marker that the label names, if it names one."""
+    dots = (mark for mark in marks if isinstance(mark, Markers) and np.isscalar(mark.x))
+    return max((dot.radius for dot in dots if (dot.x, dot.y) == (label.x, label.y)), default=0)
+
+
+def _inked_points(marks: Sequence[Mark], box: Box) -> NDArray[np.float64]:
+    """Return x and y of points that follow every line, bar and marker."""
+    points = [np.empty((2, 0))]
+    for mark in marks:
+        if not isinstance(mark, Curve | Bars | Markers):
+            continue
+        x, y = box.across(mark.x), box.down(mark.y)
+        if isinstance(mark, Curve):
+            if mark.width >= 1:  # Text reads well enough over a hairline.
+                points.append(_along(x, np.maximum(y, -_SPACING)))
+        elif isinstance(mark, Markers):
+            r = mark.radius
+            points += [np.array([x - r, y - r]), np.array([x + r, y + r])]
+        else:
+            half = np.asarray(mark.width) / 2
+            for edge in (np.subtract(mark.x, half), mark.x, np.add(mark.x, half)):
+                points.append(np.array([box.across(edge), y]))
+    return np.concatenate(points, axis=1)
+
+
+def _along(x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return evenly spaced points along a line, skipping its gaps."""
+    if x.size < 2:
+        return np.empty((2, 0))
+    lengths = np.hypot(x[1:] - x[:-1], y[1:] - y[:-1])
+    travelled = np.concatenate([[0], np.cumsum(np.where(lengths > 0, lengths, 1e-9))])
+    stops = np.arange(0, travelled[-1], max(_SPACING, travelled[-1] / 600))
+    return np.array([np.interp(stops, travelled, x), np.interp(stops, travelled, y)])

@@ -1,0 +1,1 @@
+"""Argument checks and their messages, number formatting, and the display table."""
