@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 from bayesgrid.classroom import commands as classroom
 from bayesgrid.homework import commands as homework
+from bayesgrid.homework.grade import commands as grading
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -20,6 +21,7 @@ def build_parser() -> argparse.ArgumentParser:
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     classroom.add_commands(subparsers)
     homework.add_commands(subparsers)
+    grading.add_commands(subparsers)
     parser.set_defaults(run=lambda _: parser.print_help())
     return parser
 
