@@ -10,8 +10,7 @@ import nbformat
 
 ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "notebooks"
-# An instructor who adds a lecture of their own is not held to these tests.
-PATHS = sorted(FOLDER.glob("0[0-7]-*.ipynb"))
+PATHS = sorted(FOLDER.glob("[0-9][0-9]-*.ipynb"))
 FOLD = re.compile(r"<details[^>]*>\s*<summary[^>]*>(.*?)</summary>(.*?)</details>", re.DOTALL)
 
 

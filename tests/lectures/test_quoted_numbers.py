@@ -81,7 +81,7 @@ def test_an_explanation_quotes_what_the_explorer_shows(number, name):
     explorer.close()
 
 
-@pytest.mark.parametrize("number", [path.name[:2] for path in PATHS[:7]])
+@pytest.mark.parametrize("number", [path.name[:2] for path in PATHS if path.name[:2] != "07"])
 def test_the_code_in_an_answer_prints_the_numbers_that_the_answer_states(number):
     cells, namespace = read(number), {}
     run(without_pictures(cells), namespace)

@@ -23,7 +23,7 @@ def right_choices(cell):
 
 
 def test_the_lectures_are_numbered_without_a_gap():
-    assert [int(path.name[:2]) for path in PATHS] == list(range(8))
+    assert [int(path.name[:2]) for path in PATHS] == list(range(len(PATHS)))
 
 
 @EVERY_LECTURE
@@ -93,11 +93,19 @@ def test_it_ends_with_a_recap_links_and_exercises_with_folded_answers(path, cell
 def test_it_is_ready_to_present(path, cells):
     kinds = {cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells}
     assert kinds == {"slide", "skip", None}  # jupyterlab-slideshow hides a cell marked "-"
+    # A cell that a student adds joins the slide above it, which must not be the recap.
+    assert cells[-1].metadata.slideshow == {"slide_type": "slide"}
     styles = [
         nbformat.read(each, as_version=4).metadata["@deathbeds/jupyterlab-fonts"]
         for each in (path, PATHS[0])
     ]
     assert styles[0] == styles[1]
+
+
+@EVERY_LECTURE
+def test_cells_with_folded_answers_are_read_only(cells):
+    """A double click would otherwise open the source, with every answer in it."""
+    assert all(cell.metadata.get("editable") is False for cell in cells if FOLD.search(cell.source))
 
 
 def test_the_start_page_links_to_every_lecture():
