@@ -17,6 +17,7 @@ MODULES += ["bayesgrid.distributions", "bayesgrid.inference"]  # For base classe
 # Methods that the kit's parts call on each other, and that a notebook has no use for.
 PLUMBING = {"conjugate", "corners", "from_logs", "landmarks", "log_offset", "log_weight"}
 PLUMBING |= {"panels", "sampled", "stops", "unseal"}
+PLUMBING |= {"covering", "reweighted", "simulated"}
 INTRODUCTION = """\
 # API reference
 

@@ -83,6 +83,7 @@ class Distribution(Immutable, ABC):
     support: tuple[float, float]
     # The values that the model allows at all, such as 0 to 1 for a probability.
     parameter_range: tuple[float, float] = (-math.inf, math.inf)
+    _notes: tuple[str, ...] = ()  # Cautions to print under a summary.
 
     @abstractmethod
     def mean(self) -> float:

@@ -1,17 +1,17 @@
 """Distributions on a list of values."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesgrid.distributions.base import Distribution, Region, elementwise
+from bayesgrid.distributions.base import Distribution, Region, Seed, elementwise
 from bayesgrid.distributions.interval import Pieces
+from bayesgrid.distributions.listed import Names, tally
 from bayesgrid.numerics.search import pick
-from bayesgrid.text import checks
 from bayesgrid.text.checks import Array, UndefinedError
 from bayesgrid.text.formatting import format_argument
 
@@ -20,46 +20,63 @@ _TIE = 1e-11
 
 
 class Discrete(Distribution):
-    """A distribution that puts a mass on each of a list of values.
+    """A distribution that puts a mass on each of a list of values, or of named hypotheses.
 
     Parameters
     ----------
-    weights : mapping of float to float
-        Each value with its weight; the weights are rescaled to add up to 1.
+    values : sequence or mapping
+        Numbers or names; or a dict of each with its weight. A repeated value adds up its weights.
+    weights : sequence of float, optional
+        One for each value, rescaled to add up to 1. By default they are equal.
 
     Attributes
     ----------
     values, mass : numpy.ndarray
         The values in increasing order, and the probability of each.
+    names : tuple of str, or None
+        The names in the order given; `values` are then their positions. Names have `pmf`,
+        `mode`, `sample`, `expect` and `transform`, but no mean, quantiles or intervals.
 
     Examples
     --------
     >>> import bayesgrid as bg
-    >>> coin = bg.Discrete({0.5: 3, 0.9: 1})
+    >>> coin = bg.Discrete([0.5, 0.9], [3, 1])
     >>> coin.prob(above=0.5), coin.prob(at_least=0.5)
     (0.25, 1.0)
+    >>> bg.Discrete({"fair": 3, "bent": 1}).mode()
+    'fair'
     """
 
-    def __init__(self, weights: Mapping[float, float]) -> None:
-        if not hasattr(weights, "items"):
-            raise TypeError("Give each value with its weight: Discrete({0.5: 3, 0.9: 1}).")
-        pairs = list(weights.items())
-        shares = checks.weights_column([weight for _, weight in pairs])
-        given = checks.numeric_column([value for value, _ in pairs], "values")
-        values, slots = np.unique(given, return_inverse=True)
-        shares = np.bincount(slots, shares).astype(float)
-        with np.errstate(divide="ignore"):
-            self._fill(values, np.log(shares), shares)
+    names: Names = None
 
-    @classmethod
+    def __init__(self, values: Any, weights: ArrayLike | None = None) -> None:
+        values, names, totals = tally(values, weights)
+        self.names = names
+        with np.errstate(divide="ignore"):
+            self._fill(values, np.log(totals), totals)
+
+    @staticmethod
     def from_logs(
-        cls, values: Array, log_weights: Array, parameter_range: tuple[float, float] | None = None
+        values: Array, log_weights: Array, parameter_range: tuple[float, float] | None = None
     ) -> "Discrete":
         """Build one from sorted values and log weights, which may be too small for a float."""
-        result = cls.__new__(cls)
+        result = Discrete.__new__(Discrete)
         result._fill(values, log_weights)
-        result.parameter_range = parameter_range or cls.parameter_range
+        if parameter_range:
+            result.parameter_range = parameter_range
         return result
+
+    def reweighted(
+        self, log_weights: Array, parameter_range: tuple[float, float] | None = None
+    ) -> "Discrete":
+        """Return the same values and names with masses proportional to ``exp(log_weights)``."""
+        result = Discrete.from_logs(self.values, log_weights, parameter_range)
+        result.names = self.names
+        return result
+
+    def covering(self, log_likelihood: Callable[[Array], Array]) -> "Discrete":
+        """Return this prior with every value listed that matters after these data."""
+        return self
 
     def _fill(self, values: Array, log_weights: Array, weights: Array | None = None) -> None:
         shifted = log_weights - log_weights.max()
@@ -72,10 +89,24 @@ class Discrete(Distribution):
 
     def __repr__(self) -> str:
         if self.values.size > 6:
+            if self.names:
+                return f"Discrete({len(self.names):,} names)"
             low, high = map(format_argument, self.support)
             return f"Discrete({self.values.size:,} values from {low} to {high})"
-        pairs = zip(map(format_argument, self.values), self.mass, strict=True)
+        labels = map(repr, self.names) if self.names else map(format_argument, self.values)
+        pairs = zip(labels, self.mass, strict=True)
         return "Discrete({" + ", ".join(f"{x}: {mass:.4g}" for x, mass in pairs) + "})"
+
+    @property
+    def _numbers(self) -> Array:
+        """The values, for a verb that makes no sense of names."""
+        if self.names:
+            raise UndefinedError(
+                "Names have no size or order, so they have no mean, quantiles, intervals or sums. "
+                f"Use .pmf({self.names[0]!r}) or .mode(), or give each name a number with "
+                ".transform(function)."
+            )
+        return self.values
 
     @cached_property
     def _below(self) -> Array:
@@ -91,11 +122,11 @@ class Discrete(Distribution):
 
     def _rank(self, x: Any, including: bool) -> Any:
         if including:
-            return self.values.searchsorted(x + self._slack, "right")
-        return self.values.searchsorted(x - self._slack, "left")
+            return self._numbers.searchsorted(x + self._slack, "right")
+        return self._numbers.searchsorted(x - self._slack, "left")
 
     def pmf(self, x: ArrayLike) -> Any:
-        """Return the probability of exactly `x`, for a number or an array.
+        """Return the probability of exactly `x`: a number, a name, or a list of them.
 
         Examples
         --------
@@ -103,6 +134,13 @@ class Discrete(Distribution):
         >>> bg.Discrete({1: 1, 2: 3}).pmf([1, 1.5, 2])
         array([0.25, 0.  , 0.75])
         """
+        if self.names:
+            for name in np.ravel(np.asarray(x, dtype=object)):
+                if name not in self.names:
+                    raise ValueError(f"{name!r} is not one of the names {self.names}.")
+            return elementwise(
+                lambda at: self.mass[at.astype(int)], np.vectorize(self.names.index)(x)
+            )
 
         def mass_at(points: Array) -> Array:
             rank = self._rank(points, True)
@@ -111,17 +149,18 @@ class Discrete(Distribution):
         return elementwise(mass_at, x)
 
     def mean(self) -> float:
-        return float((self.values * self.mass).sum())
+        return float((self._numbers * self.mass).sum())
 
     def std(self) -> float:
         return math.sqrt(((self.values - self.mean()) ** 2 * self.mass).sum())
 
-    def mode(self) -> float:
-        """Return the value with the most mass: the first, in a tie."""
+    def mode(self) -> Any:
+        """Return the value, or name, with the most mass: the first, in a tie."""
         highest = self.mass >= self.mass.max() * (1 - _TIE)
         if highest.size > 2 and highest.all():
             raise UndefinedError("There is no single mode: the distribution is flat.")
-        return float(self.values[highest.argmax()])
+        first = int(highest.argmax())
+        return self.names[first] if self.names else float(self.values[first])
 
     def _cdf(self, x: Array) -> Array:
         return self._below[self._rank(x, True)]
@@ -138,7 +177,7 @@ class Discrete(Distribution):
         ranks = self._below.searchsorted(np.maximum(p * (1 - 1e-13), 5e-324)) - 1
         if (p == 1).any():
             ranks[p == 1] = np.flatnonzero(self.mass)[-1]
-        return self.values[ranks]
+        return self._numbers[ranks]
 
     def _highest(self, mass: float) -> Pieces:
         heights = np.round(self.mass / self.mass.max(), 11)
@@ -146,7 +185,7 @@ class Discrete(Distribution):
         count = int(self.mass[order].cumsum().searchsorted(mass * (1 - 1e-13))) + 1
         level = heights[order[min(count, order.size) - 1]]
         chosen = heights > level
-        # Of the values tied at the waterline, take those nearest the top.
+        # Of the values tied at the cut-off, take those nearest the top.
         tied = np.flatnonzero(heights == level)
         if tied.size > 1:
             centre = np.flatnonzero(heights == 1).mean()
@@ -155,7 +194,14 @@ class Discrete(Distribution):
         ranks = np.flatnonzero(chosen)
         breaks = np.flatnonzero(ranks[1:] - ranks[:-1] > 1)
         lows, highs = [ranks[0], *ranks[breaks + 1]], [*ranks[breaks], ranks[-1]]
-        return tuple(zip(self.values[lows].tolist(), self.values[highs].tolist(), strict=True))
+        return tuple(zip(self._numbers[lows].tolist(), self.values[highs].tolist(), strict=True))
+
+    def sample(self, size: int, seed: Seed = None) -> Any:
+        """Return `size` independent draws; for names, an array of them."""
+        if not self.names:
+            return super().sample(size, seed)
+        positions = self.from_logs(self.values, self.log_mass).sample(size, seed)
+        return np.array(self.names)[positions.values.astype(int)]
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
         return self.values.take(pick(self._below[1:], rng.random(size)))

@@ -1,25 +1,73 @@
 """Monte Carlo standard errors. Each is None where the draws cannot support one."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from bayesgrid.text.checks import Array
 
 _FEWEST_EFFECTIVE = 30
 _FEWEST_IN_TAIL = 10
+# Longer chains are averaged in batches first, which is quicker and gives the same error.
+_MOST_BATCHES = 4096
 
 
-def effective_size(series: np.ndarray) -> float:
-    """How many independent draws a chain is worth, by Geyer's initial positive sequence."""
-    batch = math.ceil(series.size / 4095)
-    means = series[: series.size // batch * batch].reshape(-1, batch).mean(axis=1)
-    spectrum = np.abs(np.fft.rfft(means - means.mean(), 2 << means.size.bit_length())) ** 2
-    covariances = np.fft.irfft(spectrum)[: means.size // 2 * 2] / means.size
-    pairs = covariances[::2] + covariances[1::2]
-    positive = pairs[: np.append(pairs <= 0, True).argmax()]
-    long_run = 2 * np.minimum.accumulate(positive).sum() - covariances[:1].sum()
-    return float(series.var() * means.size / long_run) if long_run > 0 else float(series.size)
+class Dependence(NamedTuple):
+    """How a set of draws depend on each other."""
+
+    independent: bool = False
+    chains: int = 1  # The draws are stored one chain after another.
+    repeats: int = 1  # This many in a row were simulated from one draw of θ.
+    resampled_from: float = math.inf  # The effective size of the draws that they were picked from.
+
+    def paired_with(self, other: "Dependence") -> "Dependence":
+        """The dependence in a function of both sets of draws."""
+        return Dependence(
+            self.independent and other.independent,
+            max(self.chains, other.chains),
+            max(self.repeats, other.repeats),
+            min(self.resampled_from, other.resampled_from),
+        )
+
+    def effective_size(self, series: np.ndarray) -> float:
+        """How many independent draws would give the mean of `series` as precisely."""
+        own = series.size if self.independent else self._by_autocorrelation(series)
+        return own / (1 + own / self.resampled_from)
+
+    def _by_autocorrelation(self, series: np.ndarray) -> float:
+        """Geyer's initial monotone sequence, pooled over chains (Vehtari et al. 2021)."""
+        chains = series.reshape(self.chains, -1)
+        batch = self.repeats * math.ceil(series.size / self.repeats / _MOST_BATCHES)
+        length = chains.shape[1] // batch
+        if length < 4:
+            return float(self.chains)
+        means = chains[:, : length * batch].reshape(self.chains, length, batch).mean(axis=2)
+        # About the overall mean, so that chains that disagree count as correlated.
+        spectrum = np.abs(np.fft.rfft(means - means.mean(), 2 << (length - 1).bit_length())) ** 2
+        covariances = np.fft.irfft(spectrum.mean(axis=0))[: length // 2 * 2] / length
+        pairs = covariances[::2] + covariances[1::2]
+        positive = pairs[: np.append(pairs <= 0, True).argmax()]
+        long_run = 2 * np.minimum.accumulate(positive).sum() - covariances[0]
+        return float(series.var() * means.size / long_run) if long_run > 0 else float(series.size)
+
+
+@np.errstate(all="ignore")
+def r_hat(chains: Array) -> float:
+    """Rank-normalised split R-hat, for location and for scale (Vehtari et al. 2021)."""
+    half = chains.shape[1] // 2
+    halves = np.concatenate([chains[:, :half], chains[:, -half:]])
+
+    def of(values: Array) -> float:
+        _, slots, counts = np.unique(values.ravel(), return_inverse=True, return_counts=True)
+        ranks = counts.cumsum() - (counts - 1) / 2
+        scores = scipy.special.ndtri((ranks - 3 / 8) / (values.size + 1 / 4))[slots]
+        scores = scores.reshape(values.shape)
+        between, within = scores.mean(axis=1).var(ddof=1), scores.var(axis=1, ddof=1).mean()
+        return float(np.sqrt((half - 1) / half + between / within)) if counts.size > 1 else 1.0
+
+    return max(of(halves), of(np.abs(halves - np.median(halves))))
 
 
 def of_mean(ordered: Array, effective: float) -> float | None:

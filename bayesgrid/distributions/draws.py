@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -13,11 +13,15 @@ from numpy.typing import ArrayLike
 from bayesgrid.distributions import draw_error
 from bayesgrid.distributions.base import Distribution, Region
 from bayesgrid.distributions.discrete import Discrete
+from bayesgrid.distributions.draw_error import Dependence
 from bayesgrid.distributions.draw_shape import densest_value, highest_pieces
 from bayesgrid.distributions.interval import Interval, Pieces
 from bayesgrid.text import checks
 from bayesgrid.text.checks import Array, UndefinedError, read_only
 from bayesgrid.text.formatting import format_percent
+
+# Vehtari et al. (2021) ask for 1.01 of long chains; short ones that agree exceed that by chance.
+_MOST_R_HAT = 1.05
 
 
 class Draws(Distribution, NDArrayOperatorsMixin):
@@ -27,7 +31,7 @@ class Draws(Distribution, NDArrayOperatorsMixin):
     ----------
     values : array_like
         One column of finite numbers, in the order drawn. Standard errors allow for the
-        correlation in a Markov chain.
+        correlation in a Markov chain. For several chains, use `from_chains`.
 
     Attributes
     ----------
@@ -48,22 +52,57 @@ class Draws(Distribution, NDArrayOperatorsMixin):
 
     route = "draws"
     source: Distribution | None = None
-    _independent = False
+    _dependence = Dependence()
     # Sums and differences of grid points miss their true values by up to `_rounding`.
     _from_points, _rounding = False, 0.0
     # The seeded streams behind these draws, each with a token for the call that used it.
     _streams: tuple[tuple[object, object], ...] = ()
 
     def __init__(self, values: ArrayLike) -> None:
+        if sum(length > 1 for length in np.shape(values)) > 1:
+            raise ValueError(
+                f"Draws must be one column of values, but the shape is {np.shape(values)}. Choose "
+                "one column or, for chains of one quantity, say which axis counts the chains: "
+                "Draws.from_chains(array, chain_axis=0)."
+            )
         self.values = checks.numeric_column(values, "draws")
         if not self.values.size:
             raise ValueError("There are no draws: the list is empty.")
 
     @classmethod
+    def from_chains(cls, chains: Any, chain_axis: int | None = None) -> "Draws":
+        """Join several Markov chains of one quantity, and warn if they disagree.
+
+        Parameters
+        ----------
+        chains : array_like
+            Two-dimensional, with each chain in the order drawn.
+        chain_axis : {0, 1}
+            0 if each row is a chain, as in PyMC; 1 if each column is, as in Stan and emcee. It
+            can be left out only for an xarray with a dimension called "chain".
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> import bayesgrid as bg
+        >>> chains = np.random.default_rng(1).normal(size=(4, 1000))
+        >>> bg.Draws.from_chains(chains, chain_axis=0)
+        Draws(4,000 values in 4 chains)
+        """
+        rows = checks.chain_rows(chains, chain_axis)
+        draws = cls(rows.ravel())
+        draws._dependence = Dependence(chains=len(rows))
+        for note in draws._notes:
+            warnings.warn(note, stacklevel=2)
+        return draws
+
+    @classmethod
     def sampled(cls, values: Array, source: Distribution | None, stream: object = None) -> "Draws":
         """Wrap independent draws that the kit has just made."""
         draws = cls.__new__(cls)
-        draws.values, draws.source, draws._independent = values, source, True
+        draws.values, draws.source = values, source
+        upstream = source._effective(source.values) if isinstance(source, Draws) else math.inf
+        draws._dependence = Dependence(independent=True, resampled_from=upstream)
         draws.parameter_range = (
             source.parameter_range if source is not None else cls.parameter_range
         )
@@ -71,8 +110,34 @@ class Draws(Distribution, NDArrayOperatorsMixin):
         draws._streams = ((stream, object()),) if stream else ()
         return draws
 
+    @classmethod
+    def simulated(cls, parent: "Draws", values: Array, stream: object = None) -> "Draws":
+        """Wrap a row of simulations for each draw of `parent`, whose error they inherit."""
+        rows = np.asarray(values, dtype=float).reshape(parent.size, -1)
+        draws = cls.__new__(cls)
+        draws.values = rows.flatten()
+        draws._dependence = parent._dependence._replace(
+            independent=parent._dependence.independent and rows.shape[1] == 1,
+            repeats=parent._dependence.repeats * rows.shape[1],
+        )
+        draws._streams = parent._streams + (((stream, object()),) if stream else ())
+        return draws
+
+    @cached_property
+    def _notes(self) -> tuple[str, ...]:  # type: ignore[override]
+        if self._dependence.chains == 1:
+            return ()
+        r_hat = draw_error.r_hat(self.values.reshape(self._dependence.chains, -1))
+        if r_hat <= _MOST_R_HAT:
+            return ()
+        return (
+            f"The chains disagree (R-hat is {r_hat:.2f}, and should be near 1), so these draws "
+            "may not show the posterior. Run the chains for longer, and leave out the warm-up.",
+        )
+
     def __repr__(self) -> str:
-        return f"Draws({self.size:,} value{'s' * (self.size > 1)})"
+        chains = f" in {self._dependence.chains} chains" * (self._dependence.chains > 1)
+        return f"Draws({self.size:,} value{'s' * (self.size > 1)}{chains})"
 
     @property
     def size(self) -> int:
@@ -133,8 +198,9 @@ class Draws(Distribution, NDArrayOperatorsMixin):
             )
         draws = Draws.__new__(Draws)
         draws.values = result
-        draws._independent = all(x._independent for x in operands) and not any(
-            np.ndim(x) for x in inputs if not isinstance(x, Draws)
+        arrays = [Dependence() for x in inputs if not isinstance(x, Draws) and np.ndim(x)]
+        draws._dependence = reduce(
+            Dependence.paired_with, [x._dependence for x in operands] + arrays
         )
         draws._from_points = all(x._from_points for x in operands)
         if draws._from_points:
@@ -203,7 +269,8 @@ class Draws(Distribution, NDArrayOperatorsMixin):
     def _highest(self, mass: float) -> Pieces:
         self._warn_if_too_few(mass)
         clump = 1.0
-        if not self._independent:  # A Markov chain repeats a draw whenever it rejects a move.
+        # A Markov chain repeats a draw whenever it rejects a move.
+        if not self._dependence.independent:
             head = self.values[:100_000]
             runs = np.diff(np.flatnonzero(np.diff(head, prepend=np.nan, append=np.nan)))
             clump = float(runs @ runs / runs.sum())
@@ -213,7 +280,7 @@ class Draws(Distribution, NDArrayOperatorsMixin):
         return rng.choice(self.values, size)
 
     def _effective(self, series: np.ndarray) -> float:
-        return self.size if self._independent else draw_error.effective_size(series)
+        return self._dependence.effective_size(series)
 
     def standard_errors(self, mass: float) -> dict[str, float]:
         tail = (1 - checks.share(mass)) / 2

@@ -43,7 +43,7 @@ class Summary(Table):
     """
 
     def __init__(self, distribution: "Distribution", mass: float) -> None:
-        notes: list[str] = []
+        notes = list(distribution._notes)
 
         def attempt(verb: Callable[[], float]) -> float:
             try:

@@ -79,7 +79,7 @@ def test_constant_few_and_chains():
     assert (*constant.hpdi(0.95), constant.mode()) == (0.4, 0.4, 0.4)
     with pytest.warns(UserWarning, match="5 draws are too few to hold 95%"):
         bg.Draws([1, 2, 3, 4, 5]).hpdi(0.95)
-    with pytest.raises(ValueError, match=r"\.ravel\(\)"):
+    with pytest.raises(ValueError, match="from_chains"):
         bg.Draws(np.zeros((4, 1000)))
     assert len(bg.Draws(np.zeros((4000, 1)))) == 4000
 
