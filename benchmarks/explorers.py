@@ -52,9 +52,9 @@ def interact_cost():
 
 def explorer_cost(name):
     explorer, chance = getattr(bg.explore, name)(), random.Random(0)
-    explorer._watched = True  # draw and send each frame, as for a browser
+    explorer._live._watched = True  # draw and send each frame, as for a browser
     def move():
-        explorer._courier.forget()
+        explorer._live._sender.forget()
         name = chance.choice(list(choices))
         other = [value for value in choices[name] if value != explorer.values[name]]
         return lambda: explorer.set(**{name: chance.choice(other)})

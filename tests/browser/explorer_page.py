@@ -24,6 +24,17 @@ class ExplorerPage:
     def slider(self, label):
         return self.box.get_by_role("slider", name=label, exact=True)
 
+    def readout(self, label):
+        row = self.box.locator(".widget-slider", has=self.page.get_by_label(label, exact=True))
+        return row.locator(".widget-readout")
+
+    def type(self, label, text, then="Enter"):
+        """Click the number beside a slider, and type over it."""
+        self.readout(label).click()
+        self.page.keyboard.type(text)
+        if then:
+            self.page.keyboard.press(then)
+
     def wait_until_settled(self):
         expect(self.box.locator(".bg-waiting")).to_have_count(0)
 
@@ -56,11 +67,13 @@ class ExplorerPage:
             assert self.height == pytest.approx(height, abs=0.1)
             return self.view.get_attribute("data-key")
 
-        for button in self.box.get_by_role("button").all():
+        # The first button comes last, since another may disable a slider.
+        for button in reversed(self.box.get_by_role("button").all()):
             button.click()
             frames.add(check())
         assert len(frames) == self.box.get_by_role("button").count()
         for slider in self.box.get_by_role("slider").all():
+            expect(slider).to_be_enabled()
             assert slider.get_attribute("aria-label")
             slider.press("Home")
             at_start = check()

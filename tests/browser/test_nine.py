@@ -2,6 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
+from scipy import stats
 
 import bayesgrid as bg
 from tests.browser.explorer_page import ExplorerPage
@@ -35,6 +36,51 @@ def test_the_page_and_python_agree_after_every_control_has_moved(notebook, name)
     explorer = ExplorerPage(notebook, NINE.index(name))
     explorer.try_every_control()
     notebook.wait_for(f"{name}._key == ({explorer.view.get_attribute('data-key')},)")
-    frame = notebook.evaluate(f"{name}._render({name}._key)")
+    frame = notebook.evaluate(f"{name}._live._render({name}._key)")
     expect(explorer.caption).to_have_text(frame.get("caption", ""))
     assert notebook.errors == notebook.complaints() == notebook.outside_requests == []
+
+
+def test_a_typed_number_moves_the_slider_the_picture_and_python(notebook):
+    explorer = ExplorerPage(notebook, NINE.index("hypothesis"))
+    explorer.type("prior mean", "0.5")
+    explorer.type("prior weight", "2")
+    for typed, shown in [("0.75", "0.75"), ("0,4", "0.40"), (" .613 ", "0.61"), ("3/4", "0.75")]:
+        explorer.type("threshold", typed)
+        expect(explorer.readout("threshold")).to_have_text(shown)
+        expect(explorer.caption).to_contain_text(f"θ ≤ {float(shown)} ")
+    expect(explorer.caption).to_contain_text(f"{stats.beta(15, 4).cdf(0.75):.3f}")
+    notebook.page.keyboard.press("ArrowRight")
+    notebook.wait_for("hypothesis.values['threshold'] == 0.76")
+
+    explorer.type("threshold", "0.3", then=None)
+    explorer.caption.click()
+    notebook.wait_for("hypothesis.values['threshold'] == 0.3")
+
+
+@pytest.mark.parametrize(
+    ("typed", "then"),
+    [("a b dd m", "Enter"), ("0.2.1", "Enter"), ("1/0", "Enter"), (" ", "Tab"), ("0.9", "Escape")],
+)
+def test_nonsense_snaps_back_and_leaves_the_notebook_alone(notebook, typed, then):
+    explorer, cells = ExplorerPage(notebook, NINE.index("hypothesis")), notebook.cells()
+    explorer.type("threshold", "0.5")
+    explorer.type("threshold", typed, then)
+    expect(explorer.readout("threshold")).to_have_text("0.50")
+    expect(explorer.caption).to_contain_text("θ ≤ 0.5 ")
+    assert notebook.cells() == cells
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "entries"),
+    [
+        ("scale", "probability", {"95": "95%", "0.8": "80%", "99 %": "99%"}),
+        ("monte_carlo", "draws", {"1,000,000": "1,000,000", "1e4": "10,000", "2 100": "2,000"}),
+        ("update", "rule out above", {"0.6": "0.60", "Nothing": "nothing", "-3": "0.05"}),
+    ],
+)
+def test_numbers_are_read_as_people_type_them(notebook, name, label, entries):
+    explorer = ExplorerPage(notebook, NINE.index(name))
+    for typed, shown in entries.items():
+        explorer.type(label, typed)
+        expect(explorer.readout(label)).to_have_text(shown)

@@ -29,7 +29,8 @@ def make(drag="x"):
         "y": IntSlider(5, min=0, max=10),
         "size": SelectionSlider(options=[("ten", 10), ("a million", 10**6)]),
     }
-    return bg.explore.Explorer(draw, controls, bg.explore.Drag(drag, axis=drag))
+    off = {"x": lambda values: values["y"] == 0}
+    return bg.explore.Explorer(draw, controls, bg.explore.Drag(drag, axis=drag), disabled=off)
 """
 SHOW = "explorer = make()\nexplorer"
 
@@ -77,6 +78,39 @@ def test_the_keyboard_moves_labelled_sliders_in_both_views(notebook):
         expect(explorer.slider("size")).to_have_attribute("aria-valuetext", "a million")
     expect(first.slider("y")).to_be_focused()
     notebook.wait_for("explorer.values == dict(kind='short', x=0.31, y=4, size=10**6)")
+
+
+def test_a_typed_number_moves_a_stock_slider(notebook):
+    explorer = ExplorerPage(notebook)
+    for typed, shown in [("0.754", "0.75"), ("−0,5", "−0.50"), ("0.2abc", "−0.50"), ("9", "1.00")]:
+        explorer.type("x", typed)
+        expect(explorer.readout("x")).to_have_text(shown)
+    explorer.type("size", "A million")
+    explorer.type("y", "6.8")
+    expect(explorer.caption).to_have_text("1.0, 7, 1000000")
+    notebook.wait_for("explorer.values == dict(kind='short', x=1, y=7, size=10**6)")
+
+
+def test_a_disabled_slider_is_grey_and_cannot_be_moved(notebook):
+    explorer = ExplorerPage(notebook)
+    explorer.type("y", "0")
+    expect(explorer.slider("x")).to_be_disabled()
+    expect(explorer.readout("x").locator("..")).to_have_css("opacity", "0.35")
+    expect(explorer.readout("x")).to_have_attribute("contenteditable", "false")
+    explorer.drag((0.9, 0.5))
+    explorer.type("y", "1")
+    expect(explorer.caption).to_have_text("0.3, 1, 10")
+    expect(explorer.slider("x")).to_be_enabled()
+
+
+def test_after_a_drag_an_arrow_key_moves_the_same_slider(notebook):
+    explorer = ExplorerPage(notebook)
+    explorer.slider("y").drag_to(explorer.readout("y"))
+    notebook.page.keyboard.press("ArrowLeft")
+    expect(explorer.caption).to_have_text("0.3, 9, 10")
+    explorer.drag((0.5, 0.5), (0.75, 0.5))
+    notebook.page.keyboard.press("ArrowRight")
+    expect(explorer.caption).to_have_text("0.51, 9, 10")
 
 
 def test_enter_presses_a_button(notebook):
@@ -210,6 +244,7 @@ def test_reopening_shows_the_still_whether_trusted_or_not(lab, alone):
         output = notebook.page.locator(".jp-OutputArea").last
         expect(output.locator("img")).to_be_visible()
         expect(output.get_by_text("0.3, 5, 10")).to_be_visible()
+        expect(output.get_by_text("run this cell")).to_be_visible()
         expect(output).not_to_contain_text("widget", use_inner_text=True)
         expect(output).not_to_contain_text("display", use_inner_text=True)
 

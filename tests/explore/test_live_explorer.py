@@ -32,7 +32,7 @@ class Browser:
     """Sends what view.js sends, and collects the frames that come back."""
 
     def __init__(self, explorer):
-        self.view, self.frames = explorer._view, []
+        self.view, self.frames = explorer._live.view, []
         self.view.send = self.frames.extend
         self.ask(fresh=True)
 

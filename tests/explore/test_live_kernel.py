@@ -1,5 +1,7 @@
 """An explorer in a real kernel: what it saves, and what it leaves behind."""
 
+import re
+
 import nbformat
 import pytest
 from nbclient import NotebookClient
@@ -36,10 +38,16 @@ def test_saved_outputs_differ_only_in_the_model_id(notebook):
         for o in (notebook.cells[1].outputs, notebook.cells[3].outputs)
     )
     assert first == second
-    assert [output["text/plain"] for output in first[1:]] == ["A line.", "<b>3</b>"]
+    assert [output["text/plain"].split("\n")[0] for output in first[1:]] == ["A line.", "<b>3</b>"]
 
 
 def test_nbconvert_shows_one_picture_and_its_sentence_as_text(notebook):
     html, _ = HTMLExporter().from_notebook_node(nbformat.v4.new_notebook(cells=notebook.cells[1:2]))
     assert html.count('src="data:image/png') == 1
     assert "&lt;b&gt;3&lt;/b&gt;" in html
+    assert html.count("run this cell") == 1
+
+
+def test_a_saved_explorer_has_no_css_for_a_sanitiser_to_show_as_text(notebook):
+    saved = "".join(output.data.get("text/html", "") for output in notebook.cells[1].outputs)
+    assert set(re.findall(r"<(\w+)", saved)) <= {"p", "em", "span"}

@@ -119,3 +119,14 @@ def test_labels_stay_in_the_box_and_apart(points):
         assert height / 2 <= label.y <= box.height - height / 2
     for a, b in itertools.combinations(placed, 2):
         assert abs(a.x - b.x) >= width or abs(a.y - b.y) >= height - 1e-9
+
+
+@given(st.lists(st.tuples(st.floats(0.4, 0.6), st.floats(0, 0.3)), min_size=2, max_size=6))
+def test_no_leader_crosses_a_label(points):
+    box = Box(0, 0, 600, 260, (0, 1), (0, 1))
+    placed = place_labels([Label(x, y, "median 0.800") for x, y in points], box)
+    half = np.array([text_width("median 0.800"), TEXT * LINE_HEIGHT]) / 2 - 0.01
+    for a, b in itertools.product(placed, repeat=2):
+        if a.leader:
+            along = np.linspace(a.leader[:2], a.leader[2:], 200)
+            assert not (abs(along - [b.x, b.y]) < half).all(axis=1).any()

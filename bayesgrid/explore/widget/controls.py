@@ -7,7 +7,7 @@ cannot differ by rounding as 0.3 and 0.1 + 0.2 do.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
 from decimal import Decimal
 from numbers import Real
@@ -19,6 +19,8 @@ _SLIDERS = (widgets.IntSlider, widgets.FloatSlider)
 _MENUS = (widgets.SelectionSlider, widgets.ToggleButtons, widgets.Dropdown, widgets.RadioButtons)
 _SWITCHES = (widgets.Checkbox, widgets.ToggleButton)
 MOST_POSITIONS = 100_001
+
+Key = tuple[int, ...]  # the position of each control, which names a frame
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ class Control:
 
     @property
     def position(self) -> int:
-        """Where the widget stands. view.js works out the same number."""
+        """The index of the widget's value in `choices`. view.js works out the same number."""
         widget = self.widget
         if isinstance(widget, _MENUS):
             return widget.index or 0
@@ -128,7 +130,7 @@ class Control:
         """Set the widget to the value at `position`."""
         if isinstance(self.widget, _MENUS):
             self.widget.index = position
-        # Answering the browser's rounding error with a new value would tug at a moving slider.
+        # Ignore the browser's rounding error: sending a corrected value would interrupt a drag.
         elif abs(self.widget.value - self.choices[position]) > 1e-4 * self._step:
             self.widget.value = self.choices[position]
 
@@ -142,7 +144,7 @@ class Control:
 
     @property
     def readout_width(self) -> int:
-        """The most characters that the number beside a slider needs, as near as Python can say."""
+        """The most characters that the number beside a slider needs, roughly."""
         if isinstance(self.widget, widgets.SelectionSlider):
             return max(map(len, self.widget._options_labels))
         if isinstance(self.widget, _SLIDERS):
@@ -156,4 +158,10 @@ class Control:
             "trait": "index" if isinstance(self.widget, _MENUS) else "value",
             "origin": self._origin,
             "step": self._step,
+            "count": len(self.choices),
         }
+
+
+def key_of(controls: Iterable[Control]) -> Key:
+    """Return the controls' current positions."""
+    return tuple(control.position for control in controls)

@@ -10,8 +10,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from bayesgrid.explore.widget import lifetime
+from bayesgrid.explore.widget.controls import Key
 
-Key = tuple[int, ...]  # the position of each control
 Frame = dict[str, str]
 
 KEPT = 300  # frames that the browser keeps for one explorer; the kernel keeps only their keys
@@ -20,7 +20,7 @@ SIDE_REACH = 4  # and of the other controls
 _QUIET = 0.02  # seconds left to a jump's own frame, before work on its neighbours starts
 _FEW, _REST = 10, 0.5  # frames sent soon after a jump, and seconds before the others
 _BATCH = 0.02  # seconds of work that share a message
-_PAUSE = 0.001  # seconds between frames, in which the kernel can hear of a move
+_PAUSE = 0.001  # seconds between frames, in which the kernel can receive a move
 
 
 def neighbours(key: Key, sizes: Sequence[int], moving: int, direction: int = 1) -> Iterator[Key]:
@@ -29,18 +29,18 @@ def neighbours(key: Key, sizes: Sequence[int], moving: int, direction: int = 1) 
     for control, size in enumerate(sizes):
         reach = REACH if control == moving else SIDE_REACH
         for step in range(max(-reach, -key[control]), min(reach + 1, size - key[control])):
-            haste = 1 if control != moving else 4 if step * direction > 0 else 2
+            priority = 1 if control != moving else 4 if step * direction > 0 else 2
             if step:
-                moves.append((abs(step) / haste, control, step))
+                moves.append((abs(step) / priority, control, step))
     for _, control, step in sorted(moves):
         yield (*key[:control], key[control] + step, *key[control + 1 :])
 
 
-class Courier:
-    """Delivers one explorer's frames, and remembers which of them the browser holds."""
+class FrameSender:
+    """Sends one explorer's frames, and remembers which of them the browser holds."""
 
-    # A student moves one explorer at a time, so each new errand ends the one before.
-    _errand: object = None
+    # A student moves one explorer at a time, so only the latest call of send_ahead goes on.
+    _job: object = None
 
     def __init__(self, render: Callable[[Key], Frame], send: Callable[[list[Frame]], None]) -> None:
         self._render, self._send = render, send
@@ -50,11 +50,11 @@ class Courier:
 
     def forget(self) -> None:
         """Assume from now on that the browser holds nothing, and drop what was on its way."""
-        Courier._errand = None
+        FrameSender._job = None
         with self._lock:
             self._held.clear()
 
-    def deliver(self, key: Key, *, again: bool = False) -> None:
+    def send_now(self, key: Key, *, again: bool = False) -> None:
         """Send this frame now, unless the browser has it."""
         self._jumped = again or key not in self._held
         if self._jumped:
@@ -62,18 +62,18 @@ class Courier:
 
     def send_ahead(self, keys: Iterable[Key]) -> None:
         """Send these frames from the kernel's event loop, giving way to all other work."""
-        Courier._errand = errand = self._run_errand(iter(keys))
+        FrameSender._job = job = self._send_with_pauses(iter(keys))
         with contextlib.suppress(RuntimeError):  # no event loop, so no browser either
-            asyncio.get_running_loop().call_soon(self._take_turn, errand)
+            asyncio.get_running_loop().call_soon(self._resume, job)
 
-    def _take_turn(self, errand: Iterator[float]) -> None:
-        if errand is Courier._errand and not lifetime.is_running() and (pause := next(errand, 0)):
-            asyncio.get_running_loop().call_later(pause, self._take_turn, errand)
+    def _resume(self, job: Iterator[float]) -> None:
+        if job is FrameSender._job and not lifetime.is_running() and (pause := next(job, 0)):
+            asyncio.get_running_loop().call_later(pause, self._resume, job)
 
-    def _run_errand(self, keys: Iterator[Key]) -> Iterator[float]:
+    def _send_with_pauses(self, keys: Iterator[Key]) -> Iterator[float]:
         """Do the work a frame at a time, yielding how long to pause before the next."""
         if self._jumped:
-            # One jump is often followed by another, which is answered faster on a quiet link.
+            # One jump is often followed by another, which is answered faster on an idle connection.
             yield _QUIET
             yield from self._send_in_batches(itertools.islice(keys, _FEW))
             yield _REST

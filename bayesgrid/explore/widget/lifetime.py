@@ -11,7 +11,7 @@ from typing import Any
 from comm import get_comm_manager
 from IPython.core.getipython import get_ipython
 
-_tidy_ups: dict[str, list[Callable[[], None]]] = {}
+_callbacks: dict[str, list[Callable[[], None]]] = {}
 _cell: str | None = None  # the cell that is running
 _older_widgets: set[str] = set()  # the model ids from before it started
 
@@ -26,16 +26,16 @@ def is_from_this_cell(widget: Any) -> bool:
     return widget.model_id not in _older_widgets
 
 
-def before_next_run(tidy_up: Callable[[], None]) -> None:
-    """Call `tidy_up` when the cell that is running is about to run again."""
+def before_next_run(callback: Callable[[], None]) -> None:
+    """Call `callback` when the cell that is running is about to run again."""
     if _cell is not None:
-        _tidy_ups.setdefault(_cell, []).append(tidy_up)
+        _callbacks.setdefault(_cell, []).append(callback)
 
 
 def _start(cell: str | None) -> None:
     global _cell, _older_widgets
-    for tidy_up in _tidy_ups.pop(cell or "", []):
-        tidy_up()
+    for callback in _callbacks.pop(cell or "", []):
+        callback()
     _cell, _older_widgets = cell, set(get_comm_manager().comms)
 
 

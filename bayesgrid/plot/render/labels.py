@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +18,8 @@ _COMPASS = [(x, y) for y in (-1, 0, 1) for x in (0, 1, -1) if x or y]
 _GAPS = (8, 18, 30, 46, 66, 92, 125, 165)
 # Every place a label may take: a direction from its point, and a gap in pixels.
 _DX, _DY, _GAP = np.array([(0, 0, 0)] + [(x, y, gap) for gap in _GAPS for x, y in _COMPASS]).T
-_ROUTE = np.linspace(0.1, 0.8, 6)  # points along a leader, which should cross no label
 _SPACING = 7  # pixels between the points that stand in for a line
+_Rectangle = tuple[Any, Any, float, float]  # its centre, half its width and half its height
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,8 @@ def place_labels(marks: Sequence[Mark], box: Box, size: float = TEXT) -> list[Pl
     if not labels:
         return []
     ink_x, ink_y = _inked_points(marks, box)
-    taken: list[tuple[float, float, float, float]] = []
-    placed = []
+    taken: list[_Rectangle] = []
+    placed: list[Placed] = []
     for label in labels:
         text = shorten(label.text, box.width - 8, size)
         half_w = text_width(text, size) / 2 + 2
@@ -46,39 +47,51 @@ def place_labels(marks: Sequence[Mark], box: Box, size: float = TEXT) -> list[Pl
         x = min(max(box.across(label.x)[0], 0), box.width)
         y = min(max(box.down(label.y)[0], 0), box.height)
         ring = _radius_at(label, marks)
+        side_x, side_y = _SIDES[label.side]
+
+        # The centre of each candidate place, and the end of the leader that it would need.
         reach = np.where(_DX * _DY, 0.7, 1.0) * (_GAP + ring)
         xs = np.minimum(np.maximum(x + _DX * (half_w + reach), half_w + 2), box.width - half_w)
         ys = np.minimum(np.maximum(y + _DY * (half_h + reach), half_h), box.height - half_h - 2)
+        end_x = np.minimum(np.maximum(x, xs - half_w), xs + half_w)
+        end_y = np.minimum(np.maximum(y, ys - half_h), ys + half_h)
+        led = label.leader & (np.hypot(end_x - x, end_y - y) > 12 + ring)
+        if side_x:  # An upright leader would seem to lengthen the line at an interval's end.
+            end_x = np.where((abs(end_x - x) < 10) & (end_y != y), xs, end_x)
 
-        side_x, side_y = _SIDES[label.side]
         cost = _GAP + 7.0 * (abs(_DX - side_x) + abs(_DY - side_y))
         cost += 120 * (_DX * side_x < 0)  # On the wrong side, the end of an interval misleads.
         covers = (abs(ink_x - xs[:, None]) < half_w + 2) & (abs(ink_y - ys[:, None]) < half_h + 1)
         covered = covers.sum(axis=1)
         cost += 170 * (covered > 0) + 4 * covered
-        route_x, route_y = x + np.outer(xs - x, _ROUTE), y + np.outer(ys - y, _ROUTE)
-        for other_x, other_y, other_w, other_h in taken:
-            crosses = (abs(route_x - other_x) < other_w) & (abs(route_y - other_y) < other_h)
-            cost += 90 * crosses.any(axis=1)
+        blocked = np.zeros(cost.size, bool)
+        for other, earlier in zip(taken, placed, strict=True):
+            other_x, other_y, other_w, other_h = other
+            blocked |= led & _crosses((x, y, end_x, end_y), other)
             cost += 1e5 * (
                 (abs(xs - other_x) < half_w + other_w + 4) & (abs(ys - other_y) < half_h + other_h)
             )
-        best = cost.argmin()
-        at_x, at_y = float(xs[best]), float(ys[best])
-        taken.append((at_x, at_y, half_w, half_h))
+            if earlier.leader:
+                cost += 1e4 * _crosses(earlier.leader, (xs, ys, half_w, half_h))
+        best = (cost + 1e3 * blocked).argmin()
 
-        edge_x = min(max(x, at_x - half_w), at_x + half_w)
-        edge_y = min(max(y, at_y - half_h), at_y + half_h)
-        leader = None
-        if label.leader and np.hypot(edge_x - x, edge_y - y) > 12 + ring:
-            # Upright, a leader would seem to lengthen the line at an interval's end.
-            if side_x and abs(edge_x - x) < 10:
-                edge_x = at_x
-            leader = (x, y, edge_x, edge_y)
-            ink_x = np.append(ink_x, np.linspace(x, edge_x, 12))
-            ink_y = np.append(ink_y, np.linspace(y, edge_y, 12))
-        placed.append(Placed(text, at_x, at_y, leader))
+        drawn = led[best] and not blocked[best]
+        leader = (x, y, end_x[best], end_y[best]) if drawn else None
+        taken.append((xs[best], ys[best], half_w, half_h))
+        placed.append(Placed(text, float(xs[best]), float(ys[best]), leader))
     return placed
+
+
+def _crosses(line: tuple[Any, Any, Any, Any], rectangle: _Rectangle) -> NDArray[np.bool_]:
+    """Return whether the line (x0, y0, x1, y1) enters the rectangle, by separating axes."""
+    (x0, y0, x1, y1), (x, y, half_w, half_h) = line, rectangle
+    dx, dy = (x1 - x0) / 2, (y1 - y0) / 2
+    gap_x, gap_y = x0 + dx - x, y0 + dy - y
+    return (
+        (abs(gap_x) < half_w + abs(dx))
+        & (abs(gap_y) < half_h + abs(dy))
+        & (abs(gap_x * dy - gap_y * dx) < half_w * abs(dy) + half_h * abs(dx))
+    )
 
 
 def _radius_at(label: Label, marks: Sequence[Mark]) -> float:

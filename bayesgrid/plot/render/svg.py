@@ -127,15 +127,15 @@ def _path(x: NDArray[np.float64], y: NDArray[np.float64]) -> str:
 
 
 def _needed(x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.bool_]:
-    """Pick the points without which a line would look different: most where it bends."""
+    """Return which points to keep when thinning a line: more where it bends."""
     needed = np.ones(x.size, bool)
     if x.size > 20:
         dx, dy = x[1:] - x[:-1], y[1:] - y[:-1]
         lengths, headings = np.hypot(dx, dy), np.arctan2(dy, dx)
         turn, span = abs(headings[1:] - headings[:-1]), (lengths[1:] + lengths[:-1]) / 2
-        # A chord strays from an arc by its length times the angle turned, over 8.
-        effort = np.floor(np.nancumsum(np.sqrt(turn * span) + span / 30))
-        needed[2:-1] = (effort[1:] > effort[:-1]) | ~(turn[1:] < 0.05)
+        # A chord's distance from its arc is about its length times the angle turned, over 8.
+        error = np.floor(np.nancumsum(np.sqrt(turn * span) + span / 30))
+        needed[2:-1] = (error[1:] > error[:-1]) | ~(turn[1:] < 0.05)
     return needed
 
 

@@ -1,4 +1,4 @@
-"""Choose the stretch of the x axis that shows a distribution best."""
+"""Choose the limits of an axis."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ import numpy as np
 from bayesgrid.distributions import Distribution, Draws
 
 Range = tuple[float, float]
+
+_DOUBLINGS = 5
 
 
 def bulk(d: Distribution) -> Range:
@@ -56,6 +58,27 @@ def close_view(d: Distribution, include: Iterable[float] = ()) -> Range:
     return max(low, min(ends) - margin), min(high, max(ends) + margin)
 
 
+def stepped(limits: Range, *needed: float) -> Range:
+    """Return `limits`, doubled in length towards each side until they hold the `needed` values.
+
+    An explorer's axis then holds still through most moves of a control. It doubles at most five
+    times, and not at all for an infinite value.
+
+    Examples
+    --------
+    >>> stepped((0, 10), 9), stepped((0, 10), 11), stepped((0, 10), -1, 25)
+    ((0, 10), (0, 20), (-10, 40))
+    """
+    low, high = limits
+    finite = [low, high, *filter(math.isfinite, needed)]
+
+    def extra(beyond: float) -> float:
+        doublings = math.ceil(math.log2(1 + beyond / (high - low)) - 1e-9)
+        return (high - low) * (2 ** min(doublings, _DOUBLINGS) - 1)
+
+    return low - extra(low - min(finite)), high + extra(max(finite) - high)
+
+
 def _is_point(low: float, high: float) -> bool:
     return math.isclose(low, high, rel_tol=1e-14)
 
@@ -64,7 +87,7 @@ def _limits(d: Distribution) -> Range:
     low, high = map(float, d.support)
     if not isinstance(d, Draws) or (low >= 0 and high <= 1 and high - low >= 0.25):
         return low, high
-    # The extreme draws are accidents of sampling and no edge, except that positive stays so.
+    # The smallest and largest draws are not bounds. Draws that are all positive are bounded by 0.
     return max(0.0 if low >= 0 else -math.inf, d.parameter_range[0]), d.parameter_range[1]
 
 

@@ -1,12 +1,12 @@
 // Moves a control to whichever of its values lies nearest the pointer.
-function allowDrag(stage, controls, plan, ask) {
+function allowDrag(stage, controls, plan, ask, focus) {
   const { axis, panel, control } = plan().drag;
   let dragging = false;
 
   // The pointer's place on the axis, in the data's units. A drag must start on its panel.
   function pointed(event) {
     const axes = stage.querySelector(`[data-panel="${panel}"]`);
-    if (!axes) return null;
+    if (!axes || controls[control].get("disabled")) return null;
     const numbers = (name) => axes.dataset[name].split(" ").map(Number);
     const [[, , width, height], [low, high]] = [numbers("box"), numbers(`${axis}lim`)];
     const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(
@@ -19,7 +19,10 @@ function allowDrag(stage, controls, plan, ask) {
 
   stage.dataset.drag = axis;
   stage.onpointerenter = () => ask(control);
-  stage.onpointerup = stage.onpointercancel = () => (dragging = false);
+  stage.onpointerup = stage.onpointercancel = () => {
+    if (dragging) focus(control);
+    dragging = false;
+  };
   stage.onpointerdown = (event) => {
     dragging = event.button === 0 && pointed(event) !== null;
     if (dragging) stage.setPointerCapture(event.pointerId);
@@ -29,9 +32,6 @@ function allowDrag(stage, controls, plan, ask) {
     const at = pointed(event);
     stage.classList.toggle("bg-grab", at !== null);
     if (!dragging || at === null) return;
-    const [{ stops }, { trait, origin, step }] = [plan().drag, plan().controls[control]];
-    const nearer = (best, stop, i) => (Math.abs(stop - at) < Math.abs(stops[best] - at) ? i : best);
-    controls[control].set(trait, origin + step * stops.reduce(nearer, 0));
-    controls[control].save_changes();
+    moveTo(controls[control], plan().controls[control], nearest(plan().drag.stops, at));
   };
 }

@@ -78,7 +78,7 @@ async function render({ model, el }) {
   model.on("msg:custom", receive);
   model.on("comm_live_update", () => (gone.hidden = controls[0].comm_live));
   const stopWatching = watchControls(el, controls, plan, moved, ask);
-  if (plan().drag) allowDrag(stage, controls, plan, ask);
+  if (plan().drag) allowDrag(stage, controls, plan, ask, (i) => focusSlider(controlRows(el)[i]));
   return () => {
     stopWatching();
     clearInterval(retry);
