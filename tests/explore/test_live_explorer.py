@@ -128,6 +128,7 @@ def test_a_bad_value_is_refused_and_nothing_moves(values, message):
         (lambda: Explorer(lambda a: None, {"a": widgets.IntSlider()}), "must return a bg.plot"),
         (lambda: make(drag=Drag("height")), "no control 'height'"),
         (lambda: make(drag=Drag("lift", panel=1)), "no panel 1"),
+        (lambda: make(drag=[Drag("lift"), Drag("lift", axis="y")]), "one panel and one axis"),
         (lambda: make(drag=Drag("lift", axis="z")), '"x" or "y"'),
         (lambda: make(drag=Drag("lift", at=str)), "finite place"),
     ],

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
 from typing import Any
 
@@ -42,8 +42,9 @@ class Explorer:
     controls : dict
         Names and ipywidgets controls: `IntSlider`, `FloatSlider`, `SelectionSlider`,
         `ToggleButtons`, `Dropdown`, `RadioButtons`, `Checkbox` or `ToggleButton`.
-    drag : Drag, optional
-        Which control follows the pointer when it drags on the picture.
+    drag : Drag or list of Drag, optional
+        Which control follows the pointer when it drags on the picture. Several must share a
+        panel and an axis; a press takes the one that is nearest.
     disabled : dict, optional
         For each control that sometimes has no effect, its name and a function that takes the
         dict of all the values and returns whether that is so. The control is then greyed out.
@@ -65,7 +66,7 @@ class Explorer:
         self,
         draw: Callable[..., Any],
         controls: Mapping[str, Any],
-        drag: Drag | None = None,
+        drag: Drag | Sequence[Drag] | None = None,
         *,
         disabled: Mapping[str, Callable[[dict[str, Any]], bool]] | None = None,
     ) -> None:
@@ -76,15 +77,18 @@ class Explorer:
         self._disabled = dict(disabled or {})
         self._compute = functools.lru_cache(maxsize=1)(self._call_draw)
         panels = self.scene.panels
-        if drag:
-            self._control(drag.control)
-            if drag.panel not in range(len(panels)):
-                raise ValueError(f"The scene has no panel {drag.panel} to drag on; the first is 0.")
+        drags = [drag] if isinstance(drag, Drag) else list(drag or [])
+        for each in drags:
+            self._control(each.control)
+            if each.panel not in range(len(panels)):
+                raise ValueError(f"The scene has no panel {each.panel} to drag on; the first is 0.")
+            if (each.panel, each.axis) != (drags[0].panel, drags[0].axis):
+                raise ValueError("Controls that are dragged must share one panel and one axis.")
         self._disable_controls()
         self._live = None
         if _HAS_WIDGETS:
             row = list(self._controls.values())
-            self._live = Live(lambda key: self._compute(key)[0], row, drag, self.close)
+            self._live = Live(lambda key: self._compute(key)[0], row, drags, self.close)
         for control in self._controls.values():
             control.move_to(control.position)
             control.widget.observe(self._follow, _FOLLOWED_TRAITS)

@@ -38,16 +38,16 @@ class Live:
         self,
         scene_at: Callable[[Key], Scene],
         controls: list[Control],
-        drag: Drag | None,
+        drags: list[Drag],
         on_rerun: Callable[[], None],
     ) -> None:
-        self._scene_at, self._controls, self._drag = scene_at, controls, drag
+        self._scene_at, self._controls, self._drags = scene_at, controls, drags
         self._sender = FrameSender(self._render, lambda frames: self.view.send(frames))
         self._watched = False  # whether a browser has asked for frames
         self._version = 0  # counts changes of range, after which the browser's frames are stale
         self._last_key = key_of(controls)
-        self._dragged = [control.name for control in controls].index(drag.control) if drag else 0
-        self._moving, self._direction = self._dragged, 1
+        self._dragged = [[c.name for c in controls].index(drag.control) for drag in drags]
+        self._moving, self._direction = self._dragged[0] if drags else 0, 1
         self._aspect = WIDTH / scene_at(self._last_key).height
 
         self.view = View(plan=self._plan(), _dom_classes=["bg-view"])
@@ -107,13 +107,12 @@ class Live:
             "kept": KEPT,
             "version": self._version,
         }
-        if drag := self._drag:
-            plan["drag"] = {
-                "control": self._dragged,
-                "axis": drag.axis,
-                "panel": drag.panel,
-                "stops": drag.stops(self._controls[self._dragged].choices),
-            }
+        if drags := self._drags:
+            handles = [
+                {"control": index, "stops": drag.stops(self._controls[index].choices)}
+                for index, drag in zip(self._dragged, drags, strict=True)
+            ]
+            plan["drag"] = {"axis": drags[0].axis, "panel": drags[0].panel, "handles": handles}
         return plan
 
     def _answer(self, _: View, message: dict[str, Any], __: object) -> None:
