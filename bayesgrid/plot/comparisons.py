@@ -117,8 +117,8 @@ def overlay(
 ) -> Axes:
     """Plot up to eight named distributions on one pair of axes. See `density` for keywords.
 
-    One named "prior" or "posterior" takes that colour. Beside a density, a grid's
-    probabilities are divided by its step.
+    One named "prior" or "posterior" takes that colour. Beside a density or a grid, the
+    probabilities of separate values are all divided by their usual spacing.
 
     Examples
     --------
@@ -130,10 +130,8 @@ def overlay(
     named = _named(distributions, len(_OVERLAY_COLORS))
     xlim = view(*named.values()) if xlim is None else checked_range(xlim)
     shapes = [shape_of(d, xlim) for d in named.values()]
-    if any(
-        shape.ylabel == "density" or isinstance(d, Grid)
-        for shape, d in zip(shapes, named.values(), strict=True)
-    ):
+    on_a_grid = any(d.route == "grid" for d in named.values())
+    if on_a_grid or any(shape.ylabel == "density" for shape in shapes):
         shapes = [shape_of(d, xlim, density=True) for d in named.values()]
     roles = {"prior", "posterior"}
     spare = (color for color in _OVERLAY_COLORS if color not in roles & set(named))

@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from bayesgrid.distributions import Distribution, Draws, as_distribution
+from bayesgrid.distributions import Draws, as_distribution
 from bayesgrid.inference import hypothesis_test
 from bayesgrid.plot.render.axes import draw
 from bayesgrid.plot.scene import regions
 from bayesgrid.plot.scene.marks import Label, Scene
 from bayesgrid.plot.scene.ranges import Range
-from bayesgrid.plot.scene.shapes import Spikes
 from bayesgrid.plot.summaries import fitted_shape
 from bayesgrid.text import checks
 
@@ -46,21 +45,24 @@ def probability(
     before, after = "≤" if above is None else "<", "≤" if below is None else "<"
     if high == math.inf:
         event = f"{xlabel} {'≥' if above is None else '>'} {low:.10g}"
+    elif low == -math.inf:
+        event = f"{xlabel} {after} {high:.10g}"
     else:
-        event = f"{low:.10g} {before} " * (low > -math.inf) + f"{xlabel} {after} {high:.10g}"
+        event = f"{low:.10g} {before} {xlabel} {after} {high:.10g}"
     statement = regions.statement(event, p, d)
 
     shape = fitted_shape(d, xlim, (low, high))
-    # Moving each end by a hair decides whether a bar that stands right on it is shaded.
+    # Move each end slightly, to take in or leave out a value that lies exactly on it.
     hair = regions.hair(shape)
     start, stop = (
         low + (-hair if above is None else hair),
         high + (hair if below is None else -hair),
     )
     marks = shape.shade(start, stop) + shape.body()
-    if not isinstance(shape, Spikes):
+    if not shape.has_bars:
         marks += [regions.rule(x, shape.top * 1.08) for x in (low, high) if math.isfinite(x)]
     marks.append(regions.area_label(shape, start, stop, regions.probability_text(p, d)))
+    marks += regions.beyond_labels(d, shape, start, stop)
     panel = shape.panel(marks, xlabel=xlabel, title=statement if title is None else title)
     return draw(Scene([panel], f"The distribution of {xlabel}, shaded to show {statement}."), ax)
 
@@ -108,6 +110,7 @@ def hypothesis(
     for region, text, color in [((low, high), null, "accent"), (outside, other, "posterior")]:
         middle = np.mean(np.clip(region, *shape.xlim))
         marks.append(Label(float(middle), shape.top * 1.1, text, color, leader=False))
+    marks += regions.beyond_labels(d, shape, -math.inf, math.inf)
     alt = f"The distribution of {xlabel}, split into two areas. {null}. {other}."
     panel = shape.panel(marks, xlabel=xlabel, title=title or "", ylim=(0, 1.45 * shape.top))
     return draw(Scene([panel], alt.replace("\n", ", ")), ax)
@@ -137,7 +140,7 @@ def predictive_check(
     >>> bg.plot.predictive_check([1, 2, 2, 3, 3, 3, 4, 4, 5, 6], 5).get_title("left")
     'P(simulated ≥ observed) = 0.200'
     """
-    is_array = np.ndim(simulated) > 0 and not isinstance(simulated, Distribution)
+    is_array = np.ndim(simulated) > 0 and not isinstance(simulated, Draws)
     d = Draws(simulated) if is_array else as_distribution(simulated)
     observed = checks.number(observed, "observed")
     shape = fitted_shape(d, xlim, [observed])
@@ -157,6 +160,7 @@ def predictive_check(
         *shape.body(),
         regions.rule(observed, top, "accent"),
         Label(observed, top, seen, "accent"),
+        *regions.beyond_labels(d, shape, *tail),
     ]
     panel = shape.panel(marks, xlabel=xlabel, title=statement if title is None else title)
     alt = f"The predictive distribution of {xlabel}, with a line at the {seen}. {statement}."

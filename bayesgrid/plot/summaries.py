@@ -230,9 +230,9 @@ def estimate_marks(shape: Shape, found: dict[str, float], texts: Iterable[str]) 
     return marks
 
 
-def fitted_shape(d: Distribution, xlim: Range | None, include: Iterable[float] = ()) -> Shape:
-    """Return the shape of `d` within the user's `xlim`, or else within a range that suits it."""
-    return shape_of(d, view(d, include=include) if xlim is None else checked_range(xlim))
+def fitted_shape(d: Distribution, xlim: Range | None, cuts: Sequence[float] = ()) -> Shape:
+    """Return the shape of `d` within the user's `xlim`, or else in a range that holds `cuts`."""
+    return shape_of(d, view(d, include=cuts) if xlim is None else checked_range(xlim), cuts=cuts)
 
 
 def _intervals_scene(
@@ -245,7 +245,7 @@ def _intervals_scene(
 ) -> Scene:
     """Return a panel for each interval. With several, each name has "{}" for the mass."""
     alone, percent = len(named) == 1, format_percent(mass)
-    ends = [end for found in named.values() for end in (found.low, found.high)]
+    ends = [end for found in named.values() for piece in found.pieces for end in piece]
     shape = fitted_shape(d, xlim, ends)
     panels: list[Panel] = []
     sentences = []
@@ -253,9 +253,10 @@ def _intervals_scene(
         heading = f"{percent} {name}" if alone else name.format(percent)
         sentences.append(f"{heading}{':' if alone else ','} {regions.in_words(found)}")
         own_title = sentences[-1] if alone else f"{heading}\n{regions.in_words(found)}"
+        marks = regions.interval_marks(shape, found, labelled=alone)
         panels.append(
             shape.panel(
-                regions.interval_marks(shape, found, labelled=alone),
+                marks + regions.beyond_labels(d, shape, found.low, found.high),
                 xlabel=xlabel,
                 ylabel="" if panels else shape.ylabel,
                 title=own_title if title is None else "" if panels else title,

@@ -216,8 +216,9 @@ def test_grid():
             "normalised": product / product.sum(),
         }
         drawn = explorer.scene.panels[0].marks[1 if theta.size > 200 else 0]
-        assert drawn.x == pytest.approx(theta)
-        assert drawn.y == pytest.approx(expected[values["step"]])
+        on_points = np.isin(drawn.x, explorer.result.values)
+        assert drawn.x[on_points] == pytest.approx(theta)
+        assert drawn.y[on_points] == pytest.approx(expected[values["step"]])
         assert explorer.result.mass == pytest.approx(expected["normalised"])
 
 

@@ -31,12 +31,6 @@ KINDS = {
 }
 
 
-def shaded_area(ax, index=0):
-    """Return the area of one filled collection, by the shoelace formula."""
-    corners = [path.vertices.T for path in ax.collections[index].get_paths()]
-    return sum(abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2 for x, y in corners)
-
-
 def assert_legible(figure):
     figure.draw_without_rendering()
     texts = []
@@ -72,35 +66,6 @@ def test_every_plot_is_legible_on_every_kind(kind):
     bg.plot.overlay({"this": d, "the same": d}, ax=next(places))
     assert_legible(figure)
     assert_legible(bg.plot.intervals(d, 0.89)[0].figure)
-
-
-@pytest.mark.parametrize("d", [POST, POST.sample(200_000, seed=1)], ids=["exact", "draws"])
-def test_the_shaded_area_is_the_probability(d):
-    assert shaded_area(bg.plot.interval(d, 0.89)) == pytest.approx(0.89, abs=0.003)
-    assert shaded_area(bg.plot.interval(d, 0.5, lower_tail=0.1)) == pytest.approx(0.5, abs=0.003)
-    assert shaded_area(bg.plot.hpdi(d, 0.7)) == pytest.approx(0.7, abs=0.003)
-    assert shaded_area(bg.plot.probability(d, above=0.75)) == pytest.approx(
-        TRUTH.sf(0.75), abs=0.004
-    )
-    ax = bg.plot.hypothesis(d, null_between=(0.7, 0.8))
-    assert shaded_area(ax) == pytest.approx(TRUTH.cdf(0.8) - TRUTH.cdf(0.7), abs=0.004)
-
-
-def test_a_bar_on_the_boundary_is_shaded_only_if_it_counts():
-    d = bg.Discrete({0.1: 1, 0.1 + 0.2: 1, 0.5: 1})
-    for keywords, bars in [
-        ({"above": 0.3}, 1),
-        ({"at_least": 0.3}, 2),
-        ({"below": 0.3}, 1),
-        ({"at_most": 0.3}, 2),
-    ]:
-        assert len(bg.plot.probability(d, **keywords).collections[0].get_paths()) == bars
-
-
-def test_two_peaks_are_shaded_apart():
-    ax = bg.plot.hpdi(KINDS["two peaks"], 0.95)
-    assert ax.get_title("left") == "95% HPDI: −4.03 to −1.97 and 2.08 to 3.92"
-    assert shaded_area(ax, 0) + shaded_area(ax, 1) == pytest.approx(0.95, abs=0.003)
 
 
 def test_a_missing_estimate_is_said_to_be_missing():

@@ -12,8 +12,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
-from bayesgrid.plot.render.mpl import PIXELS_PER_INCH, draw_panel
+from bayesgrid.plot.render.mpl import PIXELS_PER_INCH, add_axes, draw_panel
 from bayesgrid.plot.render.style import WIDTH
 from bayesgrid.plot.scene.marks import Scene
 
@@ -73,21 +74,19 @@ def describe(ax: Axes, alt: str) -> None:
 
 
 def _axes_for(scene: Scene, ax: Axes | Sequence[Axes] | None) -> list[Axes]:
-    count = len(scene.panels)
-    weights = [panel.weight for panel in scene.panels]
-    shape = (count, 1) if scene.stacked else (1, count)
-    ratios: dict[str, Any] = {"height_ratios" if scene.stacked else "width_ratios": weights}
     if ax is None:
         import matplotlib.pyplot as plt
 
         size = (WIDTH / PIXELS_PER_INCH, scene.height / PIXELS_PER_INCH)
-        figure = plt.figure(figsize=size, layout="constrained", facecolor="white")
-        return list(figure.subplots(*shape, squeeze=False, **ratios).flat)
+        return add_axes(scene, plt.figure(figsize=size, facecolor="white"))
+    count = len(scene.panels)
     axes = list(np.ravel(np.array(ax, dtype=object)))
     if not all(isinstance(each, Axes) for each in axes):
         raise TypeError("ax must be a matplotlib Axes, as in: figure, ax = plt.subplots()")
     if len(axes) == 1 < count and (place := axes[0].get_subplotspec()):
         axes[0].remove()
+        shape, sizes = ((count, 1), "height") if scene.stacked else ((1, count), "width")
+        ratios: dict[str, Any] = {f"{sizes}_ratios": [panel.weight for panel in scene.panels]}
         return list(place.subgridspec(*shape, **ratios).subplots(squeeze=False).flat)
     if len(axes) != count:
         raise ValueError(f"This plot needs {count} Axes, but ax holds {len(axes)}.")
@@ -98,12 +97,14 @@ def _show(figure: Figure) -> None:
     from IPython.display import display
 
     alt = " ".join(dict.fromkeys(_DESCRIPTIONS[ax] for ax in figure.axes if ax in _DESCRIPTIONS))
-    file = io.BytesIO()
+    file, extent = io.BytesIO(), None
+    if not figure.get_layout_engine():  # Take in anything added outside, such as a legend.
+        extent = Bbox.union([figure.bbox_inches, figure.get_tightbbox()])
     figure.savefig(
         file,
         format="png",
         dpi=PIXELS_PER_INCH * _SHARPNESS,
-        bbox_inches=None if figure.get_layout_engine() else "tight",
+        bbox_inches=extent,
         metadata={"Software": None},
     )
     width = int.from_bytes(file.getvalue()[16:20]) // _SHARPNESS  # from the PNG's header

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import textwrap
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -32,15 +33,35 @@ def to_figure(scene: Scene, *, caption: bool = False) -> Figure:
     height = scene.height + (20 * len(lines) + 10 if lines else 0)
     size = (style.WIDTH / PIXELS_PER_INCH, height / PIXELS_PER_INCH)
     figure = Figure(size, dpi=PIXELS_PER_INCH, facecolor="white")
-    figure.set_layout_engine("none")
-    for panel, box in zip(scene.panels, boxes(scene), strict=True):
-        left, bottom = box.left / style.WIDTH, 1 - (box.top + box.height) / height
-        ax = figure.add_axes((left, bottom, box.width / style.WIDTH, box.height / height))
+    for panel, ax in zip(scene.panels, add_axes(scene, figure), strict=True):
         draw_panel(panel, ax)
     if lines:
         top = 1 - (scene.height + 4) / height
         figure.text(0.02, top, "\n".join(lines), va="top", color=_INK, **_font(style.TICK_TEXT))
     return figure
+
+
+def add_axes(scene: Scene, figure: Figure) -> list[Axes]:
+    """Add axes for each panel, placed as in the SVG.
+
+    A layout engine of matplotlib's would draw the figure twice.
+    """
+    figure.set_layout_engine("none")
+    # Leave room for each title as it will be wrapped, or for one that the user adds.
+    panels = [
+        replace(panel, title=_wrapped(panel.title, box.width) or " ")
+        for panel, box in zip(scene.panels, boxes(scene), strict=True)
+    ]
+    width, height = figure.get_size_inches() * PIXELS_PER_INCH
+    axes = []
+    for index, box in enumerate(boxes(replace(scene, panels=panels))):
+        rows, columns = (len(panels), 1) if scene.stacked else (1, len(panels))
+        ax = figure.add_subplot(rows, columns, index + 1)
+        bottom = 1 - (box.top + box.height) / height
+        ax.set_position((box.left / width, bottom, box.width / width, box.height / height))
+        ax.set_in_layout(True)  # which set_position turns off
+        axes.append(ax)
+    return axes
 
 
 def to_png(scene: Scene, *, caption: bool = False, scale: float = 1.5) -> bytes:
@@ -73,8 +94,7 @@ def draw_panel(panel: Panel, ax: Axes) -> None:
     ax.add_artist(_LabelPlacer(panel, ax))
 
     room = _box_of(ax).width
-    title = "\n".join(_wrapped(line, room + 24) for line in panel.title.splitlines())
-    ax.set_title(title, loc="left", color=_INK, pad=9, **_font())
+    ax.set_title(_wrapped(panel.title, room), loc="left", y=1, color=_INK, pad=9, **_font())
     ax.set_xlabel(style.shorten(panel.xlabel, room), color=_INK, **_font())
     ax.set_ylabel(panel.ylabel, color=_INK, **_font())
     ax.spines[["top", "right"]].set_visible(False)
@@ -89,10 +109,14 @@ def draw_panel(panel: Panel, ax: Axes) -> None:
             axis.set_ticks([at for at, _ in own], [text for _, text in own], parse_math=False)
 
 
-def _wrapped(line: str, room: float) -> str:
-    letters = max(int(len(line) * room / max(style.text_width(line), 1)), 12)
-    parts = line.replace(": ", ":\n", 1).splitlines() if len(line) > letters else [line]
-    return "\n".join(textwrap.fill(part, letters) for part in parts)
+def _wrapped(title: str, width: float) -> str:
+    """Break the title's lines to fit above axes of this `width`, at a colon if there is one."""
+    lines = []
+    for line in title.splitlines():
+        letters = max(int(len(line) * (width + 24) / max(style.text_width(line), 1)), 12)
+        parts = line.replace(": ", ":\n", 1).splitlines() if len(line) > letters else [line]
+        lines += [textwrap.fill(part, letters) for part in parts]
+    return "\n".join(lines)
 
 
 def _font(size: float = style.TEXT) -> dict[str, Any]:
@@ -147,7 +171,8 @@ class _TickLocator(Locator):
     def ticks(self) -> Ticks:
         box = _box_of(self.ax)
         if self.across:
-            return x_ticks(box, self.whole)
+            # Ticks take most of matplotlib's time, so wide axes get no more than narrower ones.
+            return x_ticks(replace(box, width=min(box.width, 400)), self.whole)
         return ticks(*box.ylim, box.height, False)
 
     def __call__(self) -> list[float]:
@@ -159,7 +184,11 @@ class _TickFormatter(Formatter):
         self.locator = locator
 
     def __call__(self, x: float, pos: int | None = None) -> str:
-        return dict(self.locator.ticks()).get(x, f"{x:g}")
+        return self.format_ticks([x])[0]
+
+    def format_ticks(self, values: list[float]) -> list[str]:
+        texts = dict(self.locator.ticks())
+        return [texts.get(x, f"{x:g}") for x in values]
 
 
 class _LabelPlacer(Artist):

@@ -40,7 +40,7 @@ def _letter_width(letter: str) -> float:
         return 0.32
     if letter in "()[]-/frtI⁻⁰¹²³⁴⁵⁶⁷⁸⁹₀₁":
         return 0.41
-    if letter in "%mwMW=<>≤≥−+×" or ord(letter) > 0x2E7F:
+    if letter in "%mwMW=<>≤≥−+×…←→" or ord(letter) > 0x2E7F:
         return 0.95
     return 0.72 if letter.isupper() else 0.62
 

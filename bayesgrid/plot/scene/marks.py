@@ -1,4 +1,4 @@
-"""What a picture shows, as plain data. `to_svg` and `to_figure` draw the same scene."""
+"""What a picture shows, as plain data. `to_svg` and `draw` show the same scene."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ Side = Literal["above", "below", "left", "right", "center"]
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """A line through the points (x, y). A NaN lifts the pen."""
+    """A line through the points (x, y). A NaN leaves a gap."""
 
     x: ArrayLike
     y: ArrayLike

@@ -9,10 +9,11 @@ import numpy as np
 
 from bayesgrid.distributions import Distribution, Draws, Interval
 from bayesgrid.plot.scene.marks import Label, Mark, Side, segments
-from bayesgrid.plot.scene.shapes import Shape, Spikes
+from bayesgrid.plot.scene.shapes import Shape
 from bayesgrid.text.formatting import format_percent, format_probability, format_together
 
 MOST_PIECES_NAMED = 3
+_WORTH_A_LABEL = 0.002  # A shaded probability this large is named if the axis cuts it off.
 
 
 def numbers(*values: float, scale: float = 0) -> list[str]:
@@ -35,12 +36,12 @@ def in_words(interval: Interval, scale: float = 0) -> str:
 
 def area_label(shape: Shape, low: float, high: float, text: str, color: str = "ink") -> Label:
     """Return a label for the area between `low` and `high`: inside it if there is room."""
-    low, high = np.clip([low, high], *shape.xlim)
+    low, high = np.clip(shape.span(low, high), *shape.xlim)
     inside = (shape.x >= low) & (shape.x <= high)
     x, y = shape.x[inside], np.minimum(shape.y[inside], shape.top)
     weights = y * y * (np.gradient(x) if x.size > 1 else 1)
     centre = float(np.average(x, weights=weights)) if weights.any() else (low + high) / 2
-    if isinstance(shape, Spikes):  # Inside one bar, it would seem to name that bar alone.
+    if shape.has_bars:  # Inside one bar, it would seem to name that bar alone.
         return Label(centre, y.max(initial=0), f"{text} in all", color, leader=False)
     return Label(centre, 0.4 * shape.height(centre), text, color, "center")
 
@@ -50,21 +51,36 @@ def interval_marks(
 ) -> list[Mark]:
     """Return the shape with `interval` shaded, and its mass and ends `labelled`."""
     pieces = interval.pieces
-    marks = [mark for low, high in pieces for mark in shape.shade(low, high, color)]
+    padded = np.add(pieces, [-hair(shape), hair(shape)])
+    marks = [mark for low, high in padded for mark in shape.shade(low, high, color)]
     marks += shape.body()
     edges = np.ravel(pieces if len(pieces) <= MOST_PIECES_NAMED else [interval.low, interval.high])
     edges = np.unique(edges[np.isfinite(edges)])
     heights = [max(shape.height(x), 0.07 * shape.top) for x in edges]  # seen even in a thin tail
-    if not isinstance(shape, Spikes):
+    if not shape.has_bars:
         marks.append(segments(edges, 0, edges, heights, color=color, width=2))
-        # Bars go without, since together they hold more than was asked for.
-        if labelled and len(pieces) == 1:
-            marks.append(area_label(shape, *pieces[0], format_percent(interval.mass)))
+    if labelled and len(pieces) == 1:
+        # Separate values can hold more than was asked for. The label says what is shaded.
+        held = shape.bins.probability(*padded[0]) if shape.bins else interval.mass
+        close = abs(held - interval.mass) < min(0.005, (1 - interval.mass) / 10)
+        text = format_percent(interval.mass if close else round(held, 3))
+        marks.append(area_label(shape, *pieces[0], text))
     for index, text in enumerate(numbers(*edges) if labelled else []):
         side: Side = "right" if index % 2 else "left"
         if shape.xlim[0] < edges[index] < shape.xlim[1]:
             marks.append(Label(edges[index], heights[index], text, color, side))
     return marks
+
+
+def beyond_labels(d: Distribution, shape: Shape, low: float, high: float) -> list[Mark]:
+    """Return a label at each end of the axis past which the region from `low` to `high` goes on."""
+    start, stop = shape.xlim
+    labels: list[Mark] = []
+    if low < start and (p := d.prob(at_least=low, below=min(start, high))) >= _WORTH_A_LABEL:
+        labels.append(Label(start, 0.1 * shape.top, f"← {p:.2g} more", "muted", leader=False))
+    if high > stop and (p := d.prob(above=max(stop, low), at_most=high)) >= _WORTH_A_LABEL:
+        labels.append(Label(stop, 0.1 * shape.top, f"{p:.2g} more →", "muted", leader=False))
+    return labels
 
 
 def rule(x: float, top: float, color: str = "ink") -> Mark:

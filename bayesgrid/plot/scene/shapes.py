@@ -3,35 +3,48 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import singledispatch
+from typing import Any, ClassVar
 
 import numpy as np
 
 from bayesgrid.distributions import Continuous, Discrete, Distribution, Draws
-from bayesgrid.plot.scene.histogram import histogram, tied_values
+from bayesgrid.distributions.listed import even_step
+from bayesgrid.plot.scene.histogram import Bins, edges_between, even_edges, moved_to, tally
 from bayesgrid.plot.scene.marks import Band, Bars, Curve, Mark, Markers, Panel, segments
 from bayesgrid.plot.scene.ranges import Range
 from bayesgrid.text.checks import Array
 
 HEADROOM = 1.22  # The y axis ends this far above the highest point, leaving room for labels.
 MOST_BARS = 130
-_COLUMNS = 600  # More points than this, side by side, cannot be told apart.
+_MOST_BINS = 80
+_MOST_POINTS = 1200  # on a line: about two for each pixel
 
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """A distribution as a line through (x, y). `top` is the height that an axis must reach."""
+    """A distribution as a line through (x, y). `top` is the height that an axis must reach.
+
+    A shape made from separate values has `bins`, which hold their probabilities.
+    """
 
     x: Array
     y: Array
     xlim: Range
     top: float
     ylabel: str = "density"
+    bins: Bins | None = None
+    has_bars: ClassVar[bool] = False  # whether each value has a bar of its own
 
     def height(self, x: float) -> float:
         """Return the drawn height at `x`, which is never much above `top`."""
         return min(float(np.interp(x, self.x, self.y, left=0, right=0)), self.top * 1.05)
+
+    def span(self, low: float, high: float) -> Range:
+        """Return the ends of the area that stands for the values from `low` to `high`."""
+        return self.bins.span(low, high) if self.bins and not self.has_bars else (low, high)
 
     def line(self, color: str = "posterior", **style: Any) -> list[Mark]:
         """Return marks that trace the shape and leave other shapes visible."""
@@ -41,6 +54,7 @@ class Shape:
         self, low: float, high: float, color: str = "posterior", opacity: float = 0.35
     ) -> list[Mark]:
         """Return marks that fill the shape from `low` to `high`, both included."""
+        low, high = self.span(low, high)
         low, high = max(low, self.x[0]), min(high, self.x[-1])
         if not low < high:
             return []
@@ -87,6 +101,7 @@ class Histogram(Shape):
     def shade(
         self, low: float, high: float, color: str = "posterior", opacity: float = 0.35
     ) -> list[Mark]:
+        low, high = self.span(low, high)
         left = np.maximum(self.x - self.widths / 2, low)
         right = np.minimum(self.x + self.widths / 2, high)
         kept = left < right
@@ -109,13 +124,15 @@ class Spikes(Shape):
     """A bar on each of a few separate values."""
 
     width: float
+    has_bars: ClassVar[bool] = True
 
     def height(self, x: float) -> float:
         return float(self.y[abs(self.x - x) <= self.width / 2].max(initial=0))
 
     def line(self, color: str = "posterior", **style: Any) -> list[Mark]:
         dots = Markers(self.x, self.y, color, radius=5 if self.x.size <= 40 else 2.5)
-        return [replace(Curve(self.x, self.y, color, **style), width=1.2), dots]
+        joined = replace(Curve(self.x, self.y, color, **style), width=1.2)
+        return [joined, dots] if even_step(self.x) else [dots]
 
     def shade(
         self, low: float, high: float, color: str = "posterior", opacity: float = 0.35
@@ -137,28 +154,37 @@ class Spikes(Shape):
         return bool(self.x.size and np.all(self.x == np.round(self.x)))
 
 
-def shape_of(d: Distribution, xlim: Range, *, density: bool = False) -> Shape:
+@singledispatch
+def shape_of(
+    d: Distribution, xlim: Range, *, density: bool = False, cuts: Iterable[float] = ()
+) -> Shape:
     """Return the shape of `d` within `xlim`.
 
-    With `density`, the probability of each separate value is divided by the width that it
-    stands for, so that it can share an axis with a density.
+    With `density`, the probabilities of separate values are divided by their spacing, so that
+    they can share an axis with a density. A histogram has an edge at each of the `cuts`.
     """
-    if isinstance(d, Continuous):
-        return _of_continuous(d, xlim)
-    if isinstance(d, Discrete):
+    raise TypeError(f"There is no way to draw {d!r}.")
+
+
+@shape_of.register
+def _of_discrete(d: Discrete, xlim: Range, *, density: bool = False, **_: Any) -> Shape:
+    shown = d.values[_within(d.values, xlim)]
+    if shown.size <= MOST_BARS or even_step(shown):
         return of_masses(d.values, d.mass, xlim, density=density)
-    assert isinstance(d, Draws)
-    ordered = d.sorted
-    shown = ordered[_within(ordered, xlim)]
-    values, counts = tied_values(shown)
-    if 0 < values.size <= (80 if np.all(values == np.round(values)) else 40):
-        shares = counts / ordered.size
-        return of_masses(values, shares, xlim, density=density, ylabel="share of draws")
-    if ordered[0] == ordered[-1]:
-        return of_masses(ordered[:1], np.ones(1), xlim, density=density, ylabel="share of draws")
-    edges, heights = histogram(ordered, values, xlim)
-    centres = (edges[1:] + edges[:-1]) / 2
-    return Histogram(centres, heights, xlim, _top(heights), widths=np.diff(edges))
+    edges = edges_between(shown, (xlim[1] - xlim[0]) / _MOST_BINS)
+    return _histogram(Bins(d.values, d.mass, edges), xlim)
+
+
+@shape_of.register
+def _of_draws(d: Draws, xlim: Range, *, density: bool = False, cuts: Iterable[float] = ()) -> Shape:
+    values, shares = tally(d.sorted, 1e-13 * max(map(abs, xlim)))
+    shown, distinct = d.sorted[_within(d.sorted, xlim)], values[_within(values, xlim)]
+    tied, whole = distinct.size <= shown.size / 2, np.all(distinct == np.round(distinct))
+    if distinct.size <= (40 if tied else 1) or (whole and np.ptp(distinct) < MOST_BARS):
+        return _bars(values, shares, xlim, density, "share of draws")
+    edges = even_edges(shown, (xlim[1] - xlim[0]) / _MOST_BINS)
+    edges = edges_between(distinct, edges[1] - edges[0]) if tied or whole else moved_to(edges, cuts)
+    return _histogram(Bins(values, shares, edges), xlim)
 
 
 def of_masses(
@@ -167,20 +193,41 @@ def of_masses(
     """Return bars of height `mass`, or a line along their tops if they are too many to see."""
     shown = _within(values, xlim)
     x, y = np.asarray(values[shown], float), mass[shown]
-    if density and values.size > 1:
-        y, ylabel = y / np.gradient(values)[shown], "density"
-    span = xlim[1] - xlim[0]
     if x.size <= MOST_BARS:
-        width = float(np.clip(0.8 * np.diff(x).min(initial=span), span / 200, span / 16))
-        wider = (min([xlim[0], *(x[:1] - 0.75 * width)]), max([xlim[1], *(x[-1:] + 0.75 * width)]))
-        return Spikes(x, y, (float(wider[0]), float(wider[1])), _top(y), ylabel, width=width)
-    if x.size > 2 * _COLUMNS:
-        starts = np.unique(np.searchsorted(x, np.linspace(x[0], x[-1], _COLUMNS)))
-        x, y = x[starts], np.maximum.reduceat(y, starts)
-    return Shape(x, y, xlim, _top(y), ylabel)
+        return _bars(values, mass, xlim, density, ylabel)
+    if not (step := even_step(x)):
+        return Shape(x, y, xlim, _top(y), ylabel)
+    bins = Bins(values, mass, np.append(x - step / 2, x[-1] + step / 2))
+    if x.size > _MOST_POINTS:  # Keep the highest of each run of points.
+        run = math.ceil(x.size / _MOST_POINTS)
+        kept = np.arange(0, x.size, run) + np.pad(y, (0, -x.size % run)).reshape(-1, run).argmax(1)
+        x, y = x[kept], y[kept]
+    x, y = np.concatenate([bins.edges[:1], x, bins.edges[-1:]]), np.pad(y, 1, "edge")
+    if density:
+        y, ylabel = y / step, "density"
+    return Shape(x, y, _widened(xlim, bins.edges), _top(y), ylabel, bins)
 
 
-def _of_continuous(d: Continuous, xlim: Range) -> Shape:
+def _bars(values: Array, mass: Array, xlim: Range, density: bool, ylabel: str) -> Spikes:
+    shown, span = _within(values, xlim), xlim[1] - xlim[0]
+    x, y = np.asarray(values[shown], float), mass[shown]
+    if density:  # One divisor for all, so that equal probabilities keep equal heights.
+        gaps = np.diff(x if x.size > 1 else values)
+        y, ylabel = y / (np.median(gaps) if gaps.size else 1), "density"
+    width = float(np.clip(0.8 * np.diff(x).min(initial=span), span / 200, span / 16))
+    xlim = _widened(xlim, np.append(x - 0.75 * width, x + 0.75 * width))
+    one_bin = Bins(values, mass, np.array(xlim))
+    return Spikes(x, y, xlim, _top(y), ylabel, one_bin, width=width)
+
+
+def _histogram(bins: Bins, xlim: Range) -> Histogram:
+    edges, y = bins.edges, bins.density
+    centres, widths = (edges[1:] + edges[:-1]) / 2, np.diff(edges)
+    return Histogram(centres, y, _widened(xlim, edges), _top(y), bins=bins, widths=widths)
+
+
+@shape_of.register
+def _of_continuous(d: Continuous, xlim: Range, **_: Any) -> Shape:
     low, high = np.clip(d.support, *xlim)
     marks = d.landmarks
     x = np.union1d(np.linspace(low, high, 240), marks[(marks > low) & (marks < high)])
@@ -188,7 +235,7 @@ def _of_continuous(d: Continuous, xlim: Range) -> Shape:
         return of_curve(x, d.pdf(x), xlim)
     with np.errstate(all="ignore"):
         shape = of_curve(x, np.exp(d.log_weight(x)), xlim)
-    # With no area to normalise by, any scale will do: this one suits the picture.
+    # An improper density has no scale of its own, so choose one that fits the picture.
     scale = 1 / (shape.top * (xlim[1] - xlim[0]))
     return Shape(shape.x, shape.y * scale, xlim, shape.top * scale)
 
@@ -206,6 +253,10 @@ def of_curve(x: Array, y: Array, xlim: Range) -> Shape:
     if x[-1] < xlim[1]:
         x, y = np.concatenate([x, [x[-1], xlim[1]]]), np.concatenate([y, [0, 0]])
     return Shape(x, y, xlim, top)
+
+
+def _widened(xlim: Range, points: Array) -> Range:
+    return float(points.min(initial=xlim[0])), float(points.max(initial=xlim[1]))
 
 
 def _within(ordered: Array, xlim: Range) -> slice:

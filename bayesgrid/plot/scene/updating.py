@@ -9,7 +9,7 @@ import numpy as np
 from bayesgrid.distributions import Discrete, Distribution
 from bayesgrid.plot.scene.marks import Label, Mark
 from bayesgrid.plot.scene.ranges import Range, bulk, view
-from bayesgrid.plot.scene.shapes import HEADROOM, Shape, Spikes, of_curve, of_masses, shape_of
+from bayesgrid.plot.scene.shapes import HEADROOM, Shape, of_curve, shape_of
 from bayesgrid.text.checks import Array
 
 
@@ -42,14 +42,12 @@ def likelihood_bulk(data: Any, near: Range) -> tuple[float, ...]:
 def update_shapes(
     prior: Distribution, data: Any, post: Distribution, xlim: Range
 ) -> dict[str, Shape]:
-    """Return the three shapes by name. The likelihood is scaled to a total of 1 within `xlim`."""
+    """Return the three shapes by name. The likelihood is scaled to a total of 1."""
     before, after = shape_of(prior, xlim), shape_of(post, xlim)
-    low, high = np.clip(data.bounds, *xlim)
     if isinstance(prior, Discrete):
-        x = prior.values[(prior.values >= low) & (prior.values <= high)]
-        heights = _relative_likelihood(data, x)
-        likelihood = of_masses(x, heights / (heights.sum() or 1), xlim)
+        likelihood = shape_of(prior.reweighted(data.log_likelihood(prior.values)), xlim)
     else:
+        low, high = np.clip(data.bounds, *xlim)
         x = np.union1d(np.linspace(low, high, 300), np.clip(after.x, low, high))
         heights = _relative_likelihood(data, x)
         likelihood = of_curve(x, heights / (np.trapezoid(heights, x) or 1), xlim)
@@ -75,7 +73,7 @@ def name_labels(
         x, y = shape.x, shape.y
         if not x.size:
             continue
-        if not isinstance(shape, Spikes):
+        if not shape.has_bars:
             x = np.linspace(low, high, 200)[12:-12]
             x = np.append(x, shape.x[np.minimum(y, shape.top).argmax()])
             y = np.interp(x, shape.x, shape.y, left=0, right=0)
