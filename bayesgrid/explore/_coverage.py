@@ -18,6 +18,7 @@ from bayesgrid.explore.common.studies import (
     long_run,
     repeat_study,
 )
+from bayesgrid.explore.common.wording import percent
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.plot import Curve, Label, Markers, Panel, Scene, segments
@@ -88,20 +89,20 @@ def coverage(
         fixed = theta if truth == _FIXED else None
         before = build_prior(prior_weight=prior_weight)
         studies = repeat_study(before, setup.resized(data, trials), fixed, mass, seed)
-        hits, percent = int(studies.hit.sum()), format_percent(mass)
+        hits, level = int(studies.hit.sum()), format_percent(mass)
         count = f"{hits} of {studies.hit.size}"
         title = f"{count} intervals hold {symbol}"
         panels = [_studies_panel(studies, fixed, vague, (low, high), xlabel, title)]
         setting = "drawn from the prior each time" if fixed is None else f"fixed at {theta:.10g}"
-        caption = f"With {symbol} {setting}, {count} studies give a credible interval ({percent})"
+        caption = f"With {symbol} {setting}, {count} studies give a credible interval ({level})"
         caption += " that holds it."
         rate = None
         if rates := rates_at(prior_weight, trials, mass):
             rate = rates.average if fixed is None else float(rates.credible[places == theta][0])
             panels.append(_rates_panel(places, rates, mass, fixed, rate, symbol))
-            caption += f" In the long run, {format_percent(round(rate, 3))} do."
+            caption += f" In the long run, {percent(rate)} do."
         if fixed is not None:
-            caption += f" Only a confidence interval promises {percent} at every {symbol}."
+            caption += f" Only a confidence interval promises {level} at every {symbol}."
         alt = f"Credible intervals from repeated studies, marked where they miss the true {xlabel}."
         result = studies._asdict() | {"hits": hits, "long_run": rate}
         return Scene(panels, alt, caption, height=310), result
@@ -115,7 +116,8 @@ def coverage(
         "mass": mass_slider(mass),
         "seed": seed_slider(),
     }
-    return Explorer(draw, controls, Drag("theta"))
+    unused = {"theta": lambda values: values["truth"] == _DRAWN}
+    return Explorer(draw, controls, Drag("theta"), disabled=unused)
 
 
 def _studies_panel(

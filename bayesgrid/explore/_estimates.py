@@ -13,6 +13,7 @@ from ipywidgets import ToggleButtons
 from bayesgrid.distributions import Distribution, UndefinedError
 from bayesgrid.explore.common import setup
 from bayesgrid.explore.common.sliders import handle, round_step, round_values, slider
+from bayesgrid.explore.common.wording import percent, probability
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.plot import Curve, Label, Markers, Panel, Scene, segments
@@ -22,7 +23,6 @@ from bayesgrid.plot.scene.regions import area_label, numbers
 from bayesgrid.plot.scene.shapes import Shape, Spikes, shape_of
 from bayesgrid.plot.summaries import ESTIMATE_STYLES, point_estimates
 from bayesgrid.text.checks import Array
-from bayesgrid.text.formatting import format_probability
 
 _BEST = {"squared": "mean", "absolute": "median", "all-or-nothing": "mode"}
 
@@ -31,7 +31,8 @@ def estimates(d: Any = None, *, xlabel: str = "θ") -> Explorer:
     """Drag a guess, and see what it is expected to cost under three kinds of loss.
 
     The controls are ``loss`` and ``guess``. ``result`` is the expected loss. All-or-nothing
-    loss is 1 for missing by more than a narrow margin, and otherwise 0.
+    loss is 1 for missing by more than a narrow margin, and otherwise 0. The best guess is named
+    only once the slider has reached it.
 
     Parameters
     ----------
@@ -71,23 +72,22 @@ def estimates(d: Any = None, *, xlabel: str = "θ") -> Explorer:
         above.insert(0, Label(guess, shape.top * 1.15, f"guess {shown}", side="left"))
 
         ylim = _loss_limits(curve, loss)
-        below: list[Mark] = [Curve(xs, curve, color), Markers(guess, min(cost, ylim[1]), radius=7)]
-        caption = f"Your guess, {shown}, has an expected loss of {cost:.3g}. "
+        below: list[Mark] = [Curve(xs, curve, color), Markers(guess, cost, radius=7)]
+        write = probability if loss == "all-or-nothing" else "{:.3g}".format
+        caption = f"Your guess, {shown}, has an expected loss of {write(cost)}"
         if loss == "all-or-nothing":
-            by = f" by more than {margin:g}" if margin else ""
-            caption += f"That is the chance of missing{by}. "
-        if name in found:
-            at, least = found[name], curve[np.abs(xs - found[name]).argmin()]
+            caption += ": the chance of missing" + f" by more than {margin:g}" * (margin > 0)
+        at = found.get(name, guess)
+        least = curve[np.abs(xs - at).argmin()]
+        if name not in found:
+            caption += ". No one guess is best, since there is no single mode."
+        elif abs(guess - at) < round_step(high - low) or cost <= least:
             below += [segments(at, ylim[0], at, ylim[1], color=color, dash="dashed", width=1.5)]
             below += [Label(at, 0.2 * ylim[0] + 0.8 * ylim[1], f"{name} {best}", color, "right")]
-            where = (
-                "as the margin shrinks, the best guess is"
-                if name == "mode" and margin
-                else "the best guess is"
-            )
-            caption += f"{where.capitalize()} the {name}, {best}, with a loss of {least:.3g}."
+            lead = "As the margin shrinks, the" if name == "mode" and margin else "The"
+            caption += f". {lead} best guess is the {name}, {best}, with a loss of {write(least)}."
         else:
-            caption += "No one guess is best, since there is no single mode."
+            caption += ". Can you find a guess that costs less?"
         panels = [
             shape.panel(above, xlabel="", ylim=(0, shape.top * 1.35)),
             Panel(below, shape.xlim, ylim, xlabel, "expected loss", whole_x=shape.whole),
@@ -137,13 +137,13 @@ def _loss_limits(curve: Array, loss: str) -> tuple[float, float]:
     if loss == "all-or-nothing":
         depth = 1 - curve.min() or 1.0
         return max(1 - 1.25 * depth, 0), 1 + 0.1 * depth
-    return 0.0, 1.1 * float(min(curve.max(), 8 * curve.min()) or curve.max())
+    return 0.0, 1.1 * float(curve.max())
 
 
 def _penalty_marks(
     shape: Shape, d: Distribution, loss: str, guess: float, margin: float
 ) -> list[Mark]:
-    """Return the distribution, marked to show what this loss cares about."""
+    """Return the distribution, marked to show what this loss depends on."""
     color = ESTIMATE_STYLES[_BEST[loss]][0]
     low, high = shape.xlim
     if loss == "all-or-nothing":
@@ -152,11 +152,11 @@ def _penalty_marks(
     if loss == "absolute":
         marks = shape.shade(low, guess, "muted", 0.3) + shape.shade(guess, high, opacity=0.2)
         sides = [(low, guess, d.prob(below=guess)), (guess, high, d.prob(above=guess))]
-        labels = [area_label(shape, a, b, format_probability(round(p, 2))[:4]) for a, b, p in sides]
+        labels = [area_label(shape, a, b, percent(p)) for a, b, p in sides]
         return [*marks, *shape.body(), *labels]
-    x = np.linspace(low, high, 81)
-    bowl = shape.top * (3 * (x - guess) / (high - low)) ** 2
+    x = np.clip(guess + (high - low) * np.linspace(-0.36, 0.36, 61), low, high)
+    parabola = shape.top * (3 * (x - guess) / (high - low)) ** 2
     arms = [guess - (high - low) / 4, guess + (high - low) / 4]
     side = min((x for x in arms if low <= x <= high), key=shape.height)
     label = Label(side, shape.top * (3 / 4) ** 2, "loss (scaled)", color)
-    return [*shape.filled(), Curve(x, bowl, color, "dotted", 2), label]
+    return [*shape.filled(), Curve(x, parabola, color, "dotted", 2), label]

@@ -10,14 +10,17 @@ from ipywidgets import ToggleButtons
 
 from bayesgrid.distributions import Discrete, Distribution, Triangle
 from bayesgrid.explore.common import setup
+from bayesgrid.explore.common.axes import ceiling_for
 from bayesgrid.explore.common.setup import POINTS, grid_of
 from bayesgrid.explore.common.sliders import knob, ladder, round_values, slider
+from bayesgrid.explore.common.wording import probability
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import Grid
 from bayesgrid.plot import Curve, Label, Markers, Panel, Scene
 from bayesgrid.plot.comparisons import grid_marks
 from bayesgrid.plot.scene.marks import Mark
+from bayesgrid.plot.scene.ranges import stepped
 from bayesgrid.plot.scene.shapes import Shape, of_masses, shape_of
 from bayesgrid.plot.scene.updating import update_view
 from bayesgrid.text.checks import Array
@@ -89,24 +92,21 @@ def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer
         result = grid_of(before, data, bounds, points)
         columns, (color, title, ylabel) = _columns(result, shift), _STEPS[step]
         marks = of_masses(result.values, columns[step], bounds).filled(color)
+        ylim = stepped((0, 1.25 * tops[step]), 1.05 * columns[step].max())
         if result.values.size <= 51:
             marks.append(Markers(result.values, 0 * result.values, radius=2.5))
         if drag:
             marks += _triangle(before, tops[step], step)
-        if step == "normalised" and result.mass.max() > 1.25 * tops[step]:
-            tallest = f"↑ {result.mass.max():.2f}"
-            marks.append(
-                Label(result.values[result.mass.argmax()], 1.2 * tops[step], tallest, color, "left")
-            )
         if shift and step in ("likelihood", "product"):
             ylabel += " (scaled)"
         if own_points and step == "prior":
             ylabel = "probability"
-        panels = [Panel(marks, xlim, (0, 1.25 * tops[step]), xlabel, ylabel, title)]
+        panels = [Panel(marks, xlim, ylim, xlabel, ylabel, title)]
         alt = f"Bars on a grid of {xlabel}. {title}."
         if not own_points:
-            marks = grid_marks(shape_of(result, bounds, density=True), truth, "grid")
-            ylim = (0, 1.45 * truth_top)
+            bars = shape_of(result, bounds, density=True)
+            marks = grid_marks(bars, truth, "grid")
+            ylim = (0, ceiling_for(1.45 * truth_top, bars, truth))
             panels.append(
                 Panel(marks, xlim, ylim, xlabel, "probability ÷ step", "The result, as a density")
             )
@@ -156,7 +156,7 @@ def _caption(step: str, result: Grid, columns: dict[str, Array], shift: float) -
         )
     tallest = (
         f"Divide by their sum, and the {count} share a probability of 1. "
-        f"The tallest has {result.mass.max():.3g}"
+        f"The tallest has {probability(result.mass.max())}"
     )
     if separate:
         return f"{tallest}."

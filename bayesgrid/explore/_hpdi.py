@@ -18,7 +18,7 @@ from bayesgrid.plot.scene.regions import in_words, interval_marks, numbers, rule
 from bayesgrid.plot.scene.shapes import Histogram, Shape, shape_of
 from bayesgrid.text import checks
 from bayesgrid.text.checks import Array
-from bayesgrid.text.formatting import format_percent
+from bayesgrid.text.formatting import format_percent, format_probability
 
 
 def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
@@ -50,10 +50,10 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     held = np.append(0, np.cumsum(weights[order]))
     start = float(heights[order[min(int(np.searchsorted(held, mass - 1e-12)), order.size) - 1]])
     if isinstance(d, Continuous):
-        shores = d.pdf(np.ravel(target.pieces))
+        at_ends = d.pdf(np.ravel(target.pieces))
         start = (
-            float(shores[np.abs(shores - start).argmin()])
-            if np.isclose(shores, start, 0.01).any()
+            float(at_ends[np.abs(at_ends - start).argmin()])
+            if np.isclose(at_ends, start, 0.01).any()
             else start
         )
     ceiling = 1.2 * max(shape.top, start)
@@ -63,17 +63,17 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
         100 * held[np.searchsorted(-heights[order], -levels, "right")], levels, "muted", width=2.5
     )
 
-    def dry_land(level: float) -> Interval:
+    def set_above(level: float) -> Interval:
         if isinstance(d, Continuous):
             return d.region_above(level)
-        dry = heights >= level * (1 - 1e-11)
-        first, last = np.flatnonzero(np.diff(dry, prepend=False, append=False)).reshape(-1, 2).T
+        above = heights >= level * (1 - 1e-11)
+        first, last = np.flatnonzero(np.diff(above, prepend=False, append=False)).reshape(-1, 2).T
         pieces = zip(lows[first].tolist(), highs[last - 1].tolist(), strict=True)
-        return Interval(tuple(pieces), float(weights[dry].sum()), "HPDI")
+        return Interval(tuple(pieces), float(weights[above].sum()), "HPDI")
 
     def draw(waterline: float) -> tuple[Scene, Interval]:
-        found, level = dry_land(waterline), numbers(waterline, scale=ceiling)[0]
-        rounded = Interval(found.pieces, round(found.mass, 3))
+        found, level = set_above(waterline), numbers(waterline, scale=ceiling)[0]
+        rounded = Interval(found.pieces, float(format_probability(found.mass)))
         left = _water(shape.xlim, waterline)
         left += interval_marks(shape, rounded) if found.pieces else shape.body()
         left.append(knob(0.96 * shape.xlim[0] + 0.04 * shape.xlim[1], waterline, "sky"))
@@ -82,7 +82,7 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
         right += [Label(100 * mass, 0.95 * ceiling, format_percent(mass), "accent", "left")]
         panels = [
             shape.panel(left, xlabel=xlabel, ylim=(0, ceiling), weight=2.8),
-            Panel(right, (0, 100), (0, ceiling), "% on dry land", "", yticks=()),
+            Panel(right, (0, 100), (0, ceiling), "% above water", "", yticks=()),
         ]
         count = len(found.pieces)
         caption = (

@@ -10,14 +10,16 @@ import numpy as np
 
 from bayesgrid.distributions import Distribution
 from bayesgrid.explore.common import setup
+from bayesgrid.explore.common.axes import ceiling_for, off_axis_labels
 from bayesgrid.explore.common.frequentist import Sampling, sampling_of
 from bayesgrid.explore.common.sliders import handle, round_values, slider
+from bayesgrid.explore.common.wording import probability
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import BinomialData
 from bayesgrid.plot import Label, Panel, Scene
 from bayesgrid.plot.scene.ranges import Range, view
-from bayesgrid.plot.scene.regions import hair, hypothesis_areas, probability_text, rule, statement
+from bayesgrid.plot.scene.regions import hair, hypothesis_areas, rule
 from bayesgrid.plot.scene.shapes import MOST_BARS, Shape, of_masses, shape_of
 from bayesgrid.plot.scene.updating import name_labels
 from bayesgrid.text import checks
@@ -58,7 +60,7 @@ def hypothesis(
         raise ValueError("threshold must be from {:g} to {:g}, as θ is.".format(*data.bounds))
     low, high = np.clip(view(post, include=[threshold]), *data.bounds).tolist()
     opening = shape_of(post, (low, high))
-    ceiling, symbol = 1.7 * opening.top, setup.symbol(xlabel)
+    symbol = setup.symbol(xlabel)
     prior_controls, build_prior = setup.adjustable_prior(prior, (low, high))
 
     @lru_cache(8)
@@ -70,24 +72,26 @@ def hypothesis(
     def draw(threshold: float, **values: float) -> tuple[Scene, dict[str, float | None]]:
         after, shape, prior_shape = posterior_at(**values)
         p_null, p_other = after.prob(at_most=threshold), after.prob(above=threshold)
+        ceiling = ceiling_for(1.7 * opening.top, shape, prior_shape, room=1.2)
         top = 0.76 * ceiling
         marks = hypothesis_areas(shape, (-math.inf, threshold))
         marks += [*prior_shape.line("prior", dash="dashed", width=2), *handle(threshold, top)]
         marks += [
-            Label(low, ceiling, f"H₀\n{probability_text(p_null)}", "accent", leader=False),
-            Label(high, ceiling, f"H₁\n{probability_text(p_other)}", "posterior", leader=False),
+            Label(low, ceiling, f"H₀\n{probability(p_null)}", "accent", leader=False),
+            Label(high, ceiling, f"H₁\n{probability(p_other)}", "posterior", leader=False),
             *name_labels([prior_shape, shape], ["prior", "posterior"], ["prior", "posterior"], top),
+            *off_axis_labels(after, opening.xlim, ceiling / 2),
         ]
         title = f"Given the data, where is {symbol}?"
         panels = [opening.panel(marks, xlabel=xlabel, ylim=(0, ceiling), title=title, weight=1.15)]
         null = f"H₀: {symbol} ≤ {threshold:.10g}"
-        caption = f"Given the data, {null} has probability {probability_text(p_null)}. "
+        caption = f"Given the data, {null} has probability {probability(p_null)}. "
         p_value = None
         if sampling:
             p_value = float(sampling.at_least(sampling.observed, threshold))
             panels.append(_repeats(sampling, threshold, (low, high), p_value))
             caption += (
-                f"The p-value, {probability_text(p_value)}, answers another question: how often "
+                f"The p-value, {probability(p_value)}, answers another question: how often "
                 f"would {symbol} = {threshold:.10g} give a result this high?"
             )
         else:
@@ -114,10 +118,10 @@ def _repeats(sampling: Sampling, theta: float, thetas: Range, p_value: float) ->
         x = np.union1d(x, sampling.outcomes(sampling.reach(theta, 4), 100))
     mass = sampling.at_least(x, theta) - sampling.at_least(x + step, theta)
     shape = of_masses(x, mass / step, limits, ylabel="probability" if sampling.step else "density")
-    ceiling = 0.8 / sampling.moments(middle)[1]
+    ceiling = ceiling_for(0.8 / sampling.moments(middle)[1], shape)
     marks = shape.shade(-math.inf, math.inf, "muted", 0.25)
     marks += shape.shade(seen - hair(shape), math.inf, "purple", 0.6) + shape.body("muted")
-    text = f"seen: {seen:.6g}\n{statement('', p_value).replace('P', 'p')}"
+    text = f"seen: {seen:.6g}\np: {probability(p_value)}"
     marks += [rule(seen, 0.8 * ceiling, "purple"), Label(seen, 0.8 * ceiling, text, "purple")]
     title = f"If it is {theta:.10g}, what data come?"
     return shape.panel(marks, xlabel=sampling.name, ylim=(0, ceiling), title=title)

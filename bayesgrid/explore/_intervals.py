@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,19 +13,21 @@ from bayesgrid.explore.common import setup
 from bayesgrid.explore.common.sliders import knob, round_values, slider
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
-from bayesgrid.plot import Curve, Label, Markers, Panel, Scene
+from bayesgrid.plot import Curve, Label, Markers, Panel, Scene, segments
 from bayesgrid.plot.scene.marks import Mark
-from bayesgrid.plot.scene.ranges import close_view
+from bayesgrid.plot.scene.ranges import stepped, view
 from bayesgrid.plot.scene.regions import in_words, interval_marks, numbers
 from bayesgrid.plot.scene.shapes import shape_of
 from bayesgrid.text import checks
+from bayesgrid.text.checks import Array
 from bayesgrid.text.formatting import format_percent
 
 
 def intervals(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     """Slide an interval along, holding its probability fixed, and watch its width.
 
-    The control is ``lower_tail``, the probability left below. ``result`` is the interval.
+    The control is ``lower_tail``, the probability left below. ``result`` is the interval. The
+    shortest is named only once the slider has reached it.
 
     Parameters
     ----------
@@ -45,29 +48,30 @@ def intervals(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explo
     """
     d, mass = setup.distribution(d), checks.share(mass)
     spare = float(f"{1 - mass:.14g}")
-    control = slider("lower tail", round_values((0, spare)), spare / 2, spare)
+
+    def ends(tails: Array) -> Array:
+        return d.quantile([tails, np.where(tails < spare, tails + mass, 1)])
+
+    control = slider("lower tail", _tails(spare, ends), spare / 2, spare)
     tails = np.array([tail for _, tail in control.options])
-    lows, highs = d.quantile(tails), d.quantile(np.append(tails[:-1] + mass, 1))
+    lows, highs = ends(tails)
     widths = highs - lows
     equal, shortest = int(np.abs(tails - spare / 2).argmin()), int(widths.argmin())
-    shape = shape_of(d, close_view(d, [lows[equal], highs[equal]]))
+    # This axis must hold still, because the interval is dragged along it.
+    low, high = view(d, include=[lows[equal], highs[equal]])
+    shape = shape_of(d, (low, high + 0.15 * (high - low)))  # with room for the upper end's label
 
     least = widths[shortest]
     rise = max(0.3 * least, 1.5 * (widths[equal] - least)) or 1.0
-    ylim = (max(least - 0.35 * rise, 0), least + rise)
-    trace: list[Mark] = [Curve(tails, widths, "muted", width=2.5)]
-    if np.ptp(widths) <= 1e-9 * least:
-        verdict = "Here they are all equally wide."
-    else:
-        verdict = (
-            f"The shortest, {numbers(least, scale=least)[0]} wide, "
-            f"leaves {format_percent(tails[shortest])} below."
-        )
-        trace += [Markers(tails[shortest], least, "accent")]
-        trace += [Label(tails[shortest], least, "shortest", "accent", "below")]
-    trace += [
+    usual = (max(least - 0.35 * rise, 0), least + rise)
+    trace: list[Mark] = [
+        Curve(tails, widths, "muted", width=2.5),
         Markers(tails[equal], widths[equal]),
         Label(tails[equal], widths[equal], "equal tails"),
+    ]
+    answer: list[Mark] = [
+        Markers(tails[shortest], least, "accent"),
+        Label(tails[shortest], least, "shortest", "accent", "below"),
     ]
 
     def start_of(tail: float) -> float:
@@ -76,22 +80,40 @@ def intervals(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explo
     def draw(lower_tail: float) -> tuple[Scene, Interval]:
         at = int(np.searchsorted(tails, lower_tail))
         found = Interval(((float(lows[at]), float(highs[at])),), mass)
-        width = numbers(found.width, scale=least)[0]
         start = start_of(lower_tail)
         left = [*interval_marks(shape, found), knob(start, shape.height(start), "posterior")]
-        right = [*trace, Markers(lower_tail, min(found.width, ylim[1]), "posterior", radius=8)]
-        if found.width > ylim[1]:
-            right.append(Label(lower_tail, ylim[1], f"↑ {width}", "posterior", "right"))
+        # A bar shows the whole interval, even where the shading is too thin to see.
+        left.append(segments(found.low, 1.12 * shape.top, found.high, 1.12 * shape.top, width=4))
+        right = [*trace, Markers(lower_tail, found.width, "posterior", radius=8)]
+        if np.ptp(widths) <= 1e-9 * least:
+            verdict = "Here they are all equally wide."
+        elif found.width <= least * (1 + 1e-9):
+            verdict, right = "That is the shortest.", answer + right
+        else:
+            verdict = "Can you find a shorter one?" if abs(at - shortest) > 3 else "Very close."
+        ylim = stepped(usual, 1.03 * found.width)
         panels = [
             shape.panel(left, xlabel=xlabel, weight=1.4),
             Panel(right, (0, spare), ylim, "probability left below", "width of the interval"),
         ]
+        width = numbers(found.width, scale=least)[0] if math.isfinite(found.width) else "infinitely"
         caption = (
             f"Leave {format_percent(lower_tail)} below and {format_percent(spare - lower_tail)} "
             f"above, and the {format_percent(mass)} interval is {in_words(found)}: "
-            f"{width if math.isfinite(found.width) else 'infinitely'} wide. {verdict}"
+            f"{width} wide. {verdict}"
         )
         alt = f"An interval of {xlabel}, shaded, beside the widths of all such intervals."
         return Scene(panels, alt, caption), found
 
     return Explorer(draw, {"lower_tail": control}, Drag("lower_tail", at=start_of))
+
+
+def _tails(spare: float, ends: Callable[[Array], Array]) -> Array:
+    """Return round lower tails, with the best one moved to where the interval is shortest."""
+    tails = np.array(round_values((0, spare)))
+    at = np.ptp(ends(tails), axis=0).argmin()
+    if 0 < at < tails.size - 1:
+        # The round tail comes first, so that it wins a tie.
+        near = tails[at] + tails[1] * np.append(0, np.arange(-5, 6) / 10)
+        tails[at] = near[np.ptp(ends(near), axis=0).argmin()]
+    return tails

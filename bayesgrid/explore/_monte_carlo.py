@@ -10,21 +10,23 @@ import numpy as np
 
 from bayesgrid.distributions import Discrete
 from bayesgrid.explore.common import setup
+from bayesgrid.explore.common.axes import ceiling_for
 from bayesgrid.explore.common.setup import POINTS, grid_of
 from bayesgrid.explore.common.sliders import ladder, seed_slider
+from bayesgrid.explore.common.wording import probability
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import Grid
 from bayesgrid.plot import Band, Curve, Label, Markers, Panel, Scene, segments
 from bayesgrid.plot.scene.marks import Mark
-from bayesgrid.plot.scene.ranges import Range, bulk, view
+from bayesgrid.plot.scene.ranges import Range, bulk, stepped, view
 from bayesgrid.plot.scene.regions import hair, numbers, rule
 from bayesgrid.plot.scene.shapes import Histogram, Shape, of_masses, shape_of
 from bayesgrid.text import checks
 from bayesgrid.text.checks import Array
+from bayesgrid.text.formatting import format_probability
 
 _DRAWS = [size * 10**power for power in range(1, 6) for size in (1, 2, 3, 5, 7)] + [10**6]
 _DECADES = ((1, "10"), (2, "100"), (3, "1,000"), (4, "10⁴"), (5, "10⁵"), (6, "10⁶"))
-_WORST = 0.25  # the largest error on the axis
 
 
 def monte_carlo(
@@ -62,7 +64,6 @@ def monte_carlo(
     vaguest = setup.updated(prior, setup.resized(data, least))
     low, high = np.clip(view(post, vaguest, include=[cut]), *data.bounds).tolist()
     opening = shape_of(post, (low, high))
-    ceiling = min(2.2 * opening.top, 1.15 if separate else math.inf)
 
     @lru_cache(8)
     def exact(trials: int) -> tuple[Any, Shape, float, float]:
@@ -80,7 +81,8 @@ def monte_carlo(
         running = np.cumsum(batches[:, grid.values > edge].sum(axis=1)) / sizes
         p_grid, p_draws = min(grid.prob(above=cut), 1), float(running[-1])
 
-        shape = _histogram(grid, batches.sum(axis=0) / draws, (low, high))
+        shape = _histogram(grid, batches.sum(axis=0), edge, (low, high))
+        ceiling = ceiling_for(2.2 * opening.top, shape, truth)
         marks = shape.shade(-math.inf, edge, "muted", 0.3) + shape.shade(
             edge, math.inf, opacity=0.5
         )
@@ -94,9 +96,10 @@ def monte_carlo(
             _errors(sizes, running - p_true, p_grid, p_true, f"Error in P({symbol} > {cut:.10g})"),
         ]
         caption = (
-            f"P({symbol} > {cut:.10g}) is {p_true:.3f}; the grid says {p_grid:.3f} and its draws "
-            f"{p_draws:.3f}. With {setup.in_brief(seen)}, the 89% interval is "
-            f"{numbers(width, scale=width)[0]} wide, however many draws you take."
+            f"P({symbol} > {cut:.10g}) is {probability(p_true)}; the grid says "
+            f"{probability(p_grid)} and its draws {format_probability(p_draws)}. With "
+            f"{setup.in_brief(seen)}, the 89% interval is {numbers(width, scale=width)[0]} wide, "
+            "however many draws you take."
         )
         alt = "Draws under the true posterior, beside their error as the draws grow in number."
         error = math.sqrt(p_grid * (1 - p_grid) / draws)
@@ -111,13 +114,16 @@ def monte_carlo(
     )
 
 
-def _histogram(grid: Grid, shares: Array, xlim: Range) -> Shape:
-    """Return the draws' shares as bars, pooling neighbouring points of a fine grid."""
+def _histogram(grid: Grid, counts: Array, edge: float, xlim: Range) -> Shape:
+    """Return the draws as bars. Points of a fine grid are pooled, though never across `edge`."""
+    shares = counts / counts.sum()
     if isinstance(grid.prior, Discrete):
         return of_masses(grid.values, shares, xlim)
     if shares.size <= 101:
         return of_masses(grid.values, shares, xlim, density=True)
-    starts = np.arange(0, shares.size, shares.size // 80)
+    pooled = shares.size // min(80, 2 * math.isqrt(counts.sum()))
+    first = int(np.searchsorted(grid.values, edge)) % pooled
+    starts = np.union1d(0, np.arange(first, shares.size, pooled))
     widths = np.diff(starts, append=shares.size) * grid.step
     heights = np.add.reduceat(shares, starts) / widths
     centres = grid.values[starts] + (widths - grid.step) / 2
@@ -128,7 +134,8 @@ def _errors(sizes: Array, errors: Array, p_grid: float, p_true: float, title: st
     """Return the running error, in a funnel of two standard errors around the grid's."""
     offset, decades = p_grid - p_true, np.linspace(1, 6, 40)
     spread = 2 * np.sqrt(p_grid * (1 - p_grid) / 10**decades)
-    level, last = np.clip([offset, errors[-1]], -_WORST, _WORST)
+    last, gap = errors[-1], f"{offset:+.3f}".replace("-", "−")
+    _, worst = stepped((0, 0.3), 1.1 * abs(offset), 1.1 * abs(last))
     marks: list[Mark] = [
         Band(decades, offset + spread, opacity=0.14, base=offset),
         Band(decades, offset - spread, opacity=0.14, base=offset),
@@ -136,14 +143,8 @@ def _errors(sizes: Array, errors: Array, p_grid: float, p_true: float, title: st
         segments(1, offset, 6, offset, color="accent", width=2),
         Curve(np.log10(sizes), errors, width=2.5),
         Markers(np.log10(sizes[-1]), last, "posterior", radius=7),
-        Label(
-            6,
-            level,
-            f"grid {offset:+.3f}".replace("-", "−"),
-            "accent",
-            "above" if offset > 0 else "below",
-        ),
+        Label(6, offset, f"grid {gap}", "accent", "above" if offset > 0 else "below"),
         Label(6, 0, "truth", side="below" if offset > 0 else "above"),
         Label(np.log10(sizes[-1]), last, "draws", "posterior", "below"),
     ]
-    return Panel(marks, (1, 6), (-_WORST, _WORST), "number of draws", "", title, xticks=_DECADES)
+    return Panel(marks, (1, 6), (-worst, worst), "number of draws", "", title, xticks=_DECADES)

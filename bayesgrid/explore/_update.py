@@ -11,6 +11,7 @@ from ipywidgets import SelectionSlider
 
 from bayesgrid.distributions import Distribution
 from bayesgrid.explore.common import setup
+from bayesgrid.explore.common.axes import ceiling_for, off_axis_labels
 from bayesgrid.explore.common.sliders import round_values, slider
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import BinomialData, ModelData
@@ -47,9 +48,7 @@ def update(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explor
     post = setup.updated(prior, data)
     xlim = update_view(prior, data, post)
     opening = update_shapes(prior, data, post, xlim)
-    # The axis holds still, so it leaves room for the posterior to grow as the data do.
-    ceiling = max(2.0 * opening["posterior"].top, *(1.2 * shape.top for shape in opening.values()))
-    ceiling = ceiling if opening["posterior"].ylabel == "density" else min(ceiling, 1.15)
+    usual = max(2.0 * opening["posterior"].top, *(1.2 * shape.top for shape in opening.values()))
     drawn_xlim = min(s.xlim[0] for s in opening.values()), max(s.xlim[1] for s in opening.values())
     prior_controls, build_prior = setup.adjustable_prior(prior, xlim)
 
@@ -61,7 +60,9 @@ def update(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explor
         seen = setup.resized(data, trials, values.pop("share", values.pop("average", None)))
         before = prior_at(rule_out_above, **values)
         after = setup.updated(before, seen)
-        marks = update_marks(update_shapes(before, seen, after, xlim), ceiling)
+        shapes = update_shapes(before, seen, after, xlim)
+        ceiling = ceiling_for(usual, *shapes.values())
+        marks = update_marks(shapes, ceiling) + off_axis_labels(after, drawn_xlim, ceiling / 2)
         marks = _ruled_out(rule_out_above, drawn_xlim, ceiling, marks)
         panel = opening["posterior"].panel(marks, xlabel=xlabel, xlim=drawn_xlim, ylim=(0, ceiling))
         alt = f"The prior, the scaled likelihood and the posterior of {xlabel}."
@@ -81,7 +82,9 @@ def update(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explor
     controls["rule_out_above"] = SelectionSlider(
         options=[*cuts, ("nothing", math.inf)], value=math.inf, description="rule out above"
     )
-    return Explorer(draw, controls)
+    averages = controls.keys() & {"share", "average"}
+    unused = dict.fromkeys(averages, lambda values: values["trials"] == 0)
+    return Explorer(draw, controls, disabled=unused)
 
 
 def _ruled_out(cut: float, xlim: Range, ceiling: float, marks: list[Mark]) -> list[Mark]:

@@ -1,5 +1,7 @@
 """Each explorer's numbers against SciPy, with every control driven to its ends."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy import integrate, optimize, stats
@@ -49,7 +51,7 @@ def test_update():
         median = truth.ppf(0.5 * truth.cdf(cut))
         assert explorer.result.median() == pytest.approx(median)
         assert f"posterior's median is {median:.3f}" in explorer.scene.caption
-        (curve,) = marks(explorer, Curve, "posterior")
+        curve = marks(explorer, Curve, "posterior")[0]
         inside = (curve.x > 0) & (curve.x < min(cut, 1))
         assert curve.y[inside] == pytest.approx(truth.pdf(curve.x[inside]) / truth.cdf(cut))
         assert not curve.y[curve.x > cut].any()
@@ -81,7 +83,8 @@ def test_estimates():
     explorer = bg.explore.estimates()
     for values in settings(explorer):
         assert explorer.result == pytest.approx(expected_loss(**values), rel=1e-4)
-        assert f"{explorer.result:.3g}" in explorer.scene.caption
+        shown = re.search(r"loss of (?:over )?([\d.]*\d)", explorer.scene.caption)[1]
+        assert float(shown) == pytest.approx(explorer.result, rel=0.005)
 
 
 @pytest.mark.parametrize(
@@ -93,6 +96,10 @@ def test_each_loss_is_least_at_its_estimate(loss, best):
     explorer.set(loss=loss)
     curve = explorer.scene.panels[1].marks[0]
     assert curve.x[curve.y.argmin()] == pytest.approx(best, abs=0.001)
+    for guess in (0.7, best - 0.02, best + 0.02, best):
+        explorer.set(guess=guess)
+        shown = explorer.scene.caption + bg.plot.to_svg(explorer.scene)
+        assert bool(re.search(rf"(mean|median|mode),? {best:.3f}", shown)) == (guess == best)
 
 
 def test_estimates_of_separate_values():
@@ -109,7 +116,16 @@ def test_intervals():
         low, high = TRUTH.ppf([tail, min(tail + 0.89, 1)])
         assert tuple(explorer.result) == pytest.approx((low, high))
         assert shaded(explorer, "posterior") == pytest.approx(0.89, abs=0.002)
-        assert f"{high - low:.3f} wide. The shortest, 0.281 wide" in explorer.scene.caption
+        assert f"{high - low:.3f} wide. Can you find a shorter one?" in explorer.scene.caption
+
+
+def test_the_shortest_interval_is_named_only_once_it_is_found():
+    explorer = bg.explore.intervals()
+    assert "shortest" not in bg.plot.to_svg(explorer.scene)
+    explorer.set(lower_tail=0.083)
+    low, high = shortest(TRUTH.ppf, 0.89)
+    assert f"{low:.3f} to {high:.3f}: 0.281 wide. That is the shortest." in explorer.scene.caption
+    assert "shortest" in bg.plot.to_svg(explorer.scene)
 
 
 def test_hpdi():

@@ -1,4 +1,4 @@
-"""What every explorer owes any input: still axes, a sentence, and words for the impossible."""
+"""What every explorer owes any input: steady axes, a sentence, and words for the impossible."""
 
 import re
 
@@ -32,6 +32,7 @@ PROBLEMS = {
     "counts": (bg.Gamma(2, rate=1), bg.PoissonData([10, 12, 11, 14, 13])),
     "underflow": (bg.Normal(0, 10), bg.NormalData([4, 6] * 1000, std=1)),
 }
+CERTAIN = r"(probability|p-value,|\) is|grid says|tallest has|long run,) ([01](\.0+)?|100)%?[ ,;]"
 CASES = [
     pytest.param(name, (d,), id=f"{name}-{kind}")
     for name in ["estimates", "intervals", "hpdi", "scale"]
@@ -43,8 +44,11 @@ CASES = [
 ]
 
 
-def axes_of(scene):
-    return [(panel.xlim, panel.ylim) for panel in scene.panels]
+def doublings(scene, first):
+    """For each y axis that has no cap of probability 1, log2 of how much it has grown."""
+    pairs = zip(scene.panels, first.panels, strict=True)
+    free = [(a, b) for a, b in pairs if {a.ylim[1], b.ylim[1]}.isdisjoint([1.15, 1.2])]
+    return np.log2([np.ptp(a.ylim) / np.ptp(b.ylim) for a, b in free])
 
 
 @pytest.mark.parametrize(("name", "arguments"), CASES)
@@ -56,11 +60,14 @@ def test_every_control_reaches_both_ends(name, arguments):
         for value in choices if is_switch else (choices[0], choices[-1]):
             explorer.set(**(start | {control: value}))
             scene = explorer.scene
-            assert is_switch or axes_of(scene) == axes_of(first)
+            if not is_switch:
+                assert name == "scale" or scene.panels[0].xlim == first.panels[0].xlim
+                assert doublings(scene, first) == pytest.approx(doublings(scene, first).round())
             assert scene.height == first.height
             assert scene.alt
             assert 0 < len(scene.caption) <= 200
             assert not re.search(r"\b(nan|inf)\b", scene.caption + bg.plot.to_svg(scene))
+            assert not re.search(CERTAIN, scene.caption), scene.caption
     explorer.set(**start)
     assert bg.plot.to_svg(explorer.scene) == bg.plot.to_svg(first)
 
@@ -99,3 +106,27 @@ def test_a_model_with_covariates_keeps_its_own_observations():
         assert explorer.choices.get("trials", [3]) == [3]
     with pytest.raises(ValueError, match="same for every observation"):
         bg.explore.coverage(*problem)
+
+
+@pytest.mark.parametrize(
+    ("name", "setting", "unused"),
+    [("coverage", {"truth": "drawn from the prior"}, "theta"), ("update", {"trials": 0}, "share")],
+)
+def test_a_control_is_disabled_while_it_has_no_effect(name, setting, unused):
+    explorer = getattr(bg.explore, name)()
+    start = explorer.values
+    explorer.set(**setting)
+    assert [name for name, widget in explorer.controls.items() if widget.disabled] == [unused]
+    picture = bg.plot.to_svg(explorer.scene)
+    explorer.set(**{unused: 0.2})
+    assert bg.plot.to_svg(explorer.scene) == picture
+    explorer.set(**start)
+    assert not explorer.controls[unused].disabled
+
+
+def test_a_posterior_that_leaves_the_axis_is_pointed_to():
+    explorer = bg.explore.update(bg.Normal(0, 10), bg.NormalData([4, 6] * 100, std=1))
+    assert "←" not in bg.plot.to_svg(explorer.scene)
+    explorer.set(trials=0)
+    below = stats.norm(0, 10).cdf(explorer.scene.panels[0].xlim[0])
+    assert f"← {below:.1%}" in bg.plot.to_svg(explorer.scene)
