@@ -82,7 +82,7 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
         right += [Label(100 * mass, 0.95 * ceiling, format_percent(mass), "accent", "left")]
         panels = [
             shape.panel(left, xlabel=xlabel, ylim=(0, ceiling), weight=2.8),
-            Panel(right, (0, 100), (0, ceiling), "% above water", "", yticks=()),
+            Panel(right, (0, 100), (0, ceiling), "% on dry land", "", yticks=()),
         ]
         count = len(found.pieces)
         caption = (

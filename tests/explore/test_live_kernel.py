@@ -6,6 +6,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 from nbconvert import HTMLExporter
+from scipy import stats
 
 SET_UP = """
 import comm, ipywidgets, bayesgrid as bg
@@ -51,3 +52,22 @@ def test_nbconvert_shows_one_picture_and_its_sentence_as_text(notebook):
 def test_a_saved_explorer_has_no_css_for_a_sanitiser_to_show_as_text(notebook):
     saved = "".join(output.data.get("text/html", "") for output in notebook.cells[1].outputs)
     assert set(re.findall(r"<(\w+)", saved)) <= {"p", "em", "span"}
+
+
+@pytest.mark.parametrize(
+    "lack",
+    [
+        "import ipywidgets; ipywidgets.__version__ = '7.7.1'; sys.modules['comm'] = None",
+        "sys.modules['anywidget'] = None",
+        "sys.modules['google.colab'] = sys",
+    ],
+)
+def test_without_live_widgets_it_shows_the_picture_and_says_why(lack):
+    show = "explorer = bg.explore.hypothesis()\nexplorer.set(threshold=0.75)\nexplorer"
+    cells = [nbformat.v4.new_code_cell(f"import sys, bayesgrid as bg\n{lack}\n{show}")]
+    [cell] = NotebookClient(nbformat.v4.new_notebook(cells=cells)).execute().cells
+    picture, words = cell.outputs
+    assert "image/png" in picture.data
+    sentence, explanation = words.data["text/plain"].splitlines()
+    assert f"{stats.beta(15, 4).cdf(0.75):.3f}" in sentence
+    assert "need JupyterLab" in explanation

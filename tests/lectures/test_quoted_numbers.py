@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 from scipy import stats
 
@@ -17,26 +18,27 @@ WALKS = {
         [({"prior_weight": 2, "rule_out_above": 0.6}, "0.596")],
     ],
     ("01", "estimates"): [
-        [({"loss": "squared"}, "0.789 0.00831")],
-        [({"loss": "absolute"}, "0.800")],
-        [({"loss": "all-or-nothing"}, "0.824 0.01 0.911")],
+        [({"loss": "squared"}, ""), ({"guess": 0.79}, "0.789 0.00831")],
+        [({"loss": "absolute"}, ""), ({"guess": 0.8}, "0.800")],
+        [({"loss": "all-or-nothing"}, ""), ({"guess": 0.825}, "0.824 0.01 0.911")],
     ],
     ("02", "intervals"): [
         [({"lower_tail": 0}, "0.896"), ({"lower_tail": 0.11}, "0.328")],
-        [({"lower_tail": 0.055}, "0.289"), ({"lower_tail": 0.083}, "8.3 2.7 0.281")],
+        [({"lower_tail": 0.055}, "0.289"), ({"lower_tail": 0.083}, "0.654 0.935 0.281")],
+        [({}, "")],
     ],
     ("02", "coverage"): [
-        [({"theta": 0.5}, "85.7"), ({"theta": 0.75}, "91")],
+        [({"theta": 0.5}, "85.7"), ({"theta": 0.75}, "91"), ({"theta": 0}, ""), ({"theta": 1}, "")],
         [({"prior_weight": 20, "theta": 0.5}, "98.7"), ({"theta": 0.8}, "11.8")],
         [({"truth": "drawn from the prior"}, "89")],
     ],
     ("03", "hpdi"): [
         [({}, "0.172 0.366 0.600 0.911")],
         [({"waterline": 1.5}, "61.7")],
-        [({"waterline": 0.15}, "99.1")],
+        [({"waterline": 0.15}, "99.1"), ({"waterline": 0.1}, "")],
     ],
     ("03", "scale"): [
-        [],
+        [({}, "")],
         [({"scale": "odds"}, "0.515 0.898 0.654 0.935")],
         [({"scale": "log-odds"}, "0.615 0.912 0.629 0.918")],
     ],
@@ -46,12 +48,17 @@ WALKS = {
         [({"prior_weight": 20, "prior_mean": 0.2}, "0.566 0.00636")],
     ],
     ("05", "grid"): [
-        [({"step": "product"}, "1.35")],
-        [({"step": "normalised"}, "0.213"), ({"points": 1001}, "0.00438 4.38")],
+        [({}, ""), ({"step": "likelihood"}, ""), ({"step": "product"}, "1.35")],
+        [
+            ({"step": "normalised"}, "0.213"),
+            ({"points": 101}, "0.0438"),
+            ({"points": 1001}, "4.38"),
+        ],
+        [({"peak": 0.2}, ""), ({"peak": 0.9}, ""), ({"points": 21}, ""), ({"peak": 0.2}, "")],
     ],
     ("06", "monte_carlo"): [
         [({"draws": 1_000_000}, "0.450 0.557")],
-        [({"points": 1001}, "0.555")],
+        [({"points": 1001}, "0.555"), *[({"draws": 100, "seed": n}, "") for n in range(1, 6)]],
         [({}, "0.278"), ({"trials": 100}, "82 0.124")],
     ],
 }
@@ -67,17 +74,32 @@ def without_pictures(cells):
     return [re.sub(r"(?m)^bg\.(plot|explore)\..*\Z", "", code) for code in sources(cells, "code")]
 
 
+def cropped(scene):
+    """The colours of the lines, bars and markers that go beyond their axes, by panel."""
+    found = set()
+    for index, panel in enumerate(scene.panels):
+        for mark in panel.marks:
+            if isinstance(mark, bg.plot.Curve | bg.plot.Bars | bg.plot.Markers):
+                for values, (low, high) in [(mark.x, panel.xlim), (mark.y, panel.ylim)]:
+                    if np.any(abs((np.asarray(values) - low) / (high - low) - 0.5) > 0.501):
+                        found.add((index, mark.color))
+    return found
+
+
 @pytest.mark.parametrize(("number", "name"), WALKS)
-def test_an_explanation_quotes_what_the_explorer_shows(number, name):
+def test_each_thing_to_try_shows_a_whole_picture_and_the_numbers_explained(number, name):
     cells, namespace = read(number), {}
     (at,) = [i for i, cell in enumerate(cells) if cell.source.startswith(f"bg.explore.{name}(")]
     run(without_pictures(cells[:at]), namespace)
     explorer = eval(cells[at].source, namespace)
     explanations = FOLD.findall(cells[at + 1].source)
-    for stops, (_, explanation) in zip(WALKS[number, name], explanations, strict=False):
+    for stops, (_, explanation) in zip(WALKS[number, name], explanations, strict=True):
         for settings, quoted in stops:
             explorer.set(**settings)
             assert numbers(quoted) <= numbers(explorer.scene.caption) & numbers(explanation)
+            # The grey trace of all the widths is zoomed in on its lowest part.
+            allowed = {(1, "muted")} if name == "intervals" else set()
+            assert cropped(explorer.scene) <= allowed, explorer
     explorer.close()
 
 
