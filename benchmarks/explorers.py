@@ -1,7 +1,7 @@
 """Time the explorers beside bqplot and `interact` + matplotlib, in JupyterLab and Chromium.
 
 All three draw the same picture from the same numbers: a Beta density with its 89% interval
-shaded and stated. The nine explorers draw more, and are held against that same simple picture.
+shaded and stated. The kit's explorers draw more, and are held against that same simple picture.
 Needs bqplot, playwright and Chromium.
 """
 
@@ -13,13 +13,11 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from bayesgrid import explore
 from benchmarks.explorers_rig import STOPWATCHES, slow_link
 from tests.browser.lab import start_lab
 
-NINE = [
-    *("update", "estimates", "intervals", "coverage", "hpdi"),
-    *("scale", "hypothesis", "grid", "monte_carlo"),
-]
+NAMES = [name for name in explore.__all__ if name.islower()]
 ROUNDS, MOVES = 4, 6
 PAUSE = 150  # ms from one picture to the next key press
 
@@ -101,7 +99,7 @@ def plot(a):
 ipywidgets.interact(plot, a=slider());
 """
 DESIGNS = {"bayesgrid": OURS, "bqplot": BQPLOT, "interact": INTERACT}
-EXPLORER_CELLS = [f"bg.explore.{name}()" for name in NINE]
+EXPLORER_CELLS = [f"bg.explore.{name}()" for name in NAMES]
 
 
 def reach_for_slider(notebook, cell):
@@ -158,31 +156,29 @@ def report_latency(lab):
     steps, jumps = measure_latency(lab, lab.port)
     with slow_link(lab.port, round_trip=0.1) as port:
         far_steps, far_jumps = measure_latency(lab, port)
-    print("| key press to new picture | bayesgrid, ms | peer | peer, ms | times faster | target |")
-    print("|---|---|---|---|---|---|")
-    for job, times, peer, target in [
-        ("one step, local", steps, "bqplot", 2),
-        ("one step, local", steps, "interact", 8),
-        ("one step, 100 ms round trip", far_steps, "bqplot", 5),
-        ("one step, 100 ms round trip", far_steps, "interact", "none"),
-        ("jump, local", jumps, "bqplot", 1),
-        ("jump, 100 ms round trip", far_jumps, "bqplot", 1),
+    print("| key press to new picture | bayesgrid, ms | peer | peer, ms | times faster |")
+    print("|---|---|---|---|---|")
+    for job, times, peer in [
+        ("one step, local", steps, "bqplot"),
+        ("one step, local", steps, "interact"),
+        ("one step, 100 ms round trip", far_steps, "bqplot"),
+        ("one step, 100 ms round trip", far_steps, "interact"),
+        ("jump, local", jumps, "bqplot"),
+        ("jump, 100 ms round trip", far_jumps, "bqplot"),
     ]:
         ours, theirs = median(times["bayesgrid"]), median(times[peer])
-        print(f"| {job} | {ours:.0f} | {peer} | {theirs:.0f} | {theirs / ours:.1f} | {target} |")
+        print(f"| {job} | {ours:.0f} | {peer} | {theirs:.0f} | {theirs / ours:.1f} |")
 
 
 def report_costs(lab):
-    print(
-        "\n| picture | kernel CPU per frame, ms | share of interact's (target 0.1 or less)", end=""
-    )
-    print(" | first picture, ms | share of interact's (target 2 or less) |\n|---|---|---|---|---|")
+    print("\n| picture | kernel CPU per frame, ms | share of interact's", end="")
+    print(" | first picture, ms | share of interact's |\n|---|---|---|---|---|")
     with lab.open(lab.write(SET_UP, INTERACT, *EXPLORER_CELLS)) as notebook:
         prepare(notebook)
         their_first = time_first_picture(notebook, 1)
         their_cost = notebook.evaluate("interact_cost()")
         print(f"| interact | {their_cost:.1f} | 1 | {their_first:.0f} | 1 |")
-        for cell, name in enumerate(NINE, start=2):
+        for cell, name in enumerate(NAMES, start=2):
             first = time_first_picture(notebook, cell)
             cost = notebook.evaluate(f"explorer_cost({name!r})")
             print(
@@ -192,18 +188,18 @@ def report_costs(lab):
 
 
 def report_memory(lab):
-    print("\n| random slider moves, over all nine | kernel memory, MB (target under 300) |")
+    print("\n| random slider moves, over all explorers | kernel memory, MB |")
     print("|---|---|")
     chance = random.Random(0)
     with lab.open(lab.write("import bayesgrid as bg, psutil", *EXPLORER_CELLS)) as notebook:
         prepare(notebook)
         notebook.run_all()
         for lap in range(4):
-            for cell in range(1, 1 + len(NINE)) if lap else ():
+            for cell in range(1, 1 + len(NAMES)) if lap else ():
                 shares = [chance.random() for _ in range(56)]
                 notebook.page.evaluate("args => rig.wander(...args)", [cell, shares])
             memory = notebook.evaluate("psutil.Process().memory_info().rss")
-            print(f"| {lap * 56 * len(NINE):,} | {memory / 1e6:.0f} |")
+            print(f"| {lap * 56 * len(NAMES):,} | {memory / 1e6:.0f} |")
 
 
 if __name__ == "__main__":

@@ -149,7 +149,7 @@ class Explorer:
             scene = self.scene
         except ValueError as error:
             scene = Scene([], alt="No picture.", caption=str(error))
-        show_still(scene, RUN_AGAIN if self._live else NO_WIDGETS)
+        show_still(scene, RUN_AGAIN if self._live else NO_WIDGETS.format("=…, ".join(self.values)))
 
     def _control(self, name: str) -> Control:
         if name not in self._controls:

@@ -12,8 +12,8 @@ from bayesgrid.plot.render.style import WIDTH
 
 RUN_AGAIN = "This is a still picture. To move the controls, run this cell in JupyterLab."
 NO_WIDGETS = (
-    "The controls need JupyterLab, with ipywidgets 8 and anywidget. "
-    "Here, change the picture with the explorer's set method."
+    "This is a still picture: the controls need JupyterLab with ipywidgets 8. "
+    "To change it, call .set({}=…) on the explorer and show it again."
 )
 
 
@@ -25,5 +25,6 @@ def show_still(scene: Scene, hint: str) -> None:
     """
     picture = {"image/png": b64encode(to_png(scene)).decode(), "text/plain": scene.alt}
     display(picture, raw=True, metadata={"image/png": {"alt": scene.alt, "width": WIDTH}})
-    html = f'<p class="bg-still">{escape(scene.caption)}</p><p class="bg-hint"><em>{hint}</em></p>'
+    html = f'<p class="bg-still">{escape(scene.caption)}</p>'
+    html += f'<p class="bg-hint"><em>{escape(hint)}</em></p>'
     display({"text/html": html, "text/plain": f"{scene.caption}\n{hint}"}, raw=True)
