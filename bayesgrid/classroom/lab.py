@@ -1,12 +1,13 @@
 """Give a student a copy of the notebooks, and open it in JupyterLab."""
 
 import os
-import shutil
 import sysconfig
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import quote
 
 from bayesgrid.classroom import course
+from bayesgrid.classroom.files import write_whole
 
 DEFAULT_FOLDER = "bayesgrid-notebooks"
 
@@ -40,31 +41,25 @@ def copy_course(source: Path, folder: Path) -> CopyReport:
     report = CopyReport(folder.expanduser().resolve())
     if report.folder.is_file():
         raise ValueError(f"{folder} is a file. Name a folder to copy the notebooks into.")
-    for name in course.find(source, course.LECTURES, course.DATA, course.HOMEWORK):
+    for name in course.find(source, *course.FOR_STUDENTS):
         target = report.folder / name
         if not os.path.lexists(target):
-            _copy_whole(source / name, target)
+            write_whole(target, (source / name).read_bytes())
             report.copied.append(name)
         elif not target.is_file() or target.read_bytes() != (source / name).read_bytes():
             report.kept.append(name)
     return report
 
 
-def _copy_whole(source: Path, target: Path) -> None:
-    """Copy under another name first: half a notebook would later be kept as the student's."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{target.name}.partial")
-    shutil.copyfile(source, partial)
-    partial.replace(target)
-
-
-def open_lab(folder: Path, *, browser: bool = True, port: int | None = None) -> None:
-    """Serve `folder` in JupyterLab, on the start notebook, until the user stops it."""
+def open_lab(
+    folder: Path, *, browser: bool = True, port: int | None = None, start: str = course.START
+) -> None:
+    """Serve `folder` in JupyterLab, on the notebook `start`, until the user stops it."""
     from jupyterlab.labapp import LabApp
 
     options = [
         f"--ServerApp.root_dir={folder.expanduser().resolve()}",
-        f"--LabApp.default_url=/lab/tree/{course.START}",
+        f"--LabApp.default_url=/lab/tree/{quote(start)}",
         "--allow-root",  # In a container, root is often the only user.
     ]
     if not browser:

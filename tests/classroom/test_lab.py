@@ -43,12 +43,12 @@ def test_copying_a_folder_onto_itself_changes_nothing(source):
 
 
 def test_an_interrupted_copy_is_finished_by_the_next(source, tmp_path, monkeypatch):
-    def run_out_of_space(_, target):
+    def run_out_of_space(target, _):
         target.write_text("{")
         raise OSError("No space left on device")
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
-        patch.setattr("shutil.copyfile", run_out_of_space)
+        patch.setattr(Path, "write_bytes", run_out_of_space)
         lab.copy_course(source, tmp_path / "mine")
     assert lab.copy_course(source, tmp_path / "mine").kept == []
     assert set(contents(tmp_path / "mine")) == FOR_STUDENTS
