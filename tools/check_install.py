@@ -68,7 +68,8 @@ def check_server(copy: Path) -> None:
             assert f"lab/tree/{START}" in next(runtime.glob("*-open.html")).read_text()
             assert json.loads(fetch(f"api/contents/{START}"))["type"] == "notebook"
             page = fetch("lab")
-            assert all(name in page for name in ("anywidget", "jupyterlab-manager", "slideshow"))
+            extensions = ("anywidget", "jupyterlab-manager", "slideshow", "bayesgrid-slides")
+            assert all(name in page for name in extensions)
             news = json.loads(fetch("lab/api/settings/@jupyterlab/apputils-extension:notification"))
             assert news["schema"]["properties"]["fetchNews"]["default"] == "false"
         finally:

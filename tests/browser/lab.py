@@ -92,7 +92,7 @@ class Lab:
         shutil.copytree(path.parent, folder, ignore=shutil.ignore_patterns(".*"))
         self._reset_settings(dark)
         origin = f"http://127.0.0.1:{port or self.port}"
-        url = f"{origin}/doc/workspaces/{folder.name}/tree/{folder.name}/{path.name}"
+        url = f"{origin}/lab/workspaces/{folder.name}/tree/{folder.name}/{path.name}"
         context = self.browser.new_context(viewport={"width": size[0], "height": size[1]})
         try:
             yield Notebook(context.new_page(), f"{url}?token={self.token}", folder / path.name)
@@ -136,13 +136,21 @@ class Notebook:
     def load(self):
         """Load the page, or load it again, and wait for the kernel."""
         self.page.goto(self.url)
+        self.wait_until_loaded()
+        self.page.evaluate("jupyterapp.shell.collapseLeft()")
+
+    def wait_until_loaded(self):
         self.page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
         self.wait_until_idle()
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
-        self.page.evaluate("jupyterapp.shell.collapseLeft()")
 
     def wait_until_idle(self):
         self.page.wait_for_function(f"{KERNEL}?.status === 'idle'")
+
+    def menu(self, title, item):
+        self.page.locator(".lm-MenuBar").get_by_text(title, exact=True).click()
+        self.page.locator(".lm-Menu").get_by_text(item, exact=True).click()
+        self.page.mouse.move(0, 0)  # An explorer under the pointer would start to fetch frames.
 
     def command(self, name, **arguments):
         """Run one of JupyterLab's commands to its end."""
@@ -157,7 +165,9 @@ class Notebook:
         self.command("notebook:run-cell")
 
     def run_all(self):
-        self.command("notebook:run-all-cells")
+        self.menu("Run", "Run All Cells")
+        running = self.page.locator(".jp-InputPrompt", has_text="[*]")
+        running.first.wait_for(state="detached")
         self.wait_until_idle()
 
     def evaluate(self, expression):

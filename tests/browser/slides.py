@@ -7,7 +7,15 @@ import argparse
 import sys
 from pathlib import Path
 
+import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
+
 from tests.browser.lab import start_lab
+
+# The indices of the cells that the class can see, once they have faded in.
+SHOWN = """() => [...document.querySelectorAll(".jp-Deck .jp-Cell")].flatMap((cell, index) =>
+    cell.checkVisibility({visibilityProperty: true}) && cell.offsetHeight
+        && getComputedStyle(cell).opacity === "1" ? [index] : [])"""
 
 # What is wrong with the slide on the screen, in words.
 FAULTS = """() => {
@@ -41,28 +49,41 @@ FAULTS = """() => {
 }"""
 
 
-def slide_ends(cells):
-    """The index of each slide's last cell, at which all of its fragments show."""
-    ends = []
+def slide_cells(cells):
+    """The indices of the cells on each slide, from the notebook's metadata."""
+    slides = []
     for index, cell in enumerate(cells):
         kind = cell["metadata"].get("slideshow", {}).get("slide_type")
-        if kind in ("slide", "subslide") or (not ends and kind not in ("skip", "notes")):
-            ends.append(index)
-        elif kind not in ("skip", "notes"):
-            ends[-1] = index
-    return ends
+        if kind in ("slide", "subslide") or not index:
+            slides.append([])
+        if kind not in ("skip", "notes"):
+            slides[-1].append(index)
+    return slides
+
+
+def press_cards_icon(notebook):
+    notebook.page.locator("[data-command='deck:toggle']:visible").click()
+
+
+def expect_slide(notebook, indices):
+    """Wait until just these cells are on the screen."""
+    try:
+        notebook.page.wait_for_function(
+            f"want => String(({SHOWN})()) === String(want)", arg=indices
+        )
+    except PlaywrightTimeout:
+        pytest.fail(f"Expected cells {indices}, but {notebook.page.evaluate(SHOWN)} are shown.")
 
 
 def present(notebook):
-    """Enter slide mode and show each slide in turn, yielding its last cell and its faults."""
-    notebook.select(0)
-    notebook.command("deck:start")
-    notebook.page.locator(".jp-Deck-Remote").wait_for()
-    for index in slide_ends(notebook.cells()):
-        notebook.select(index)
-        notebook.page.wait_for_timeout(250)  # cells fade in
-        yield index, notebook.page.evaluate(FAULTS)
-    notebook.command("deck:stop")
+    """Just after Run All, page through the slides as the guide says. Yield each one's faults."""
+    press_cards_icon(notebook)
+    for indices in slide_cells(notebook.cells()):
+        expect_slide(notebook, indices)
+        yield indices[0], notebook.page.evaluate(FAULTS)
+        notebook.page.keyboard.press("PageDown")
+    notebook.page.keyboard.press("Escape")
+    notebook.page.locator(".jp-Deck-Remote").wait_for(state="detached")
 
 
 def main():
@@ -81,7 +102,7 @@ def main():
                 for number, (index, faults) in enumerate(present(notebook), start=1):
                     picture = arguments.out / f"{path.stem}-{number:02}.png"
                     notebook.page.screenshot(path=picture)
-                    print(f"{picture} (ends at cell {index}): {'; '.join(faults) or 'fits'}")
+                    print(f"{picture} (from cell {index}): {'; '.join(faults) or 'fits'}")
                     all_fit = all_fit and not faults
     return 0 if all_fit else 1
 

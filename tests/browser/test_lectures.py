@@ -1,17 +1,14 @@
 """Every lecture, run and presented in JupyterLab."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.explorer_page import ExplorerPage
 from tests.browser.slides import present
+from tests.lectures.lecture_files import PATHS
 
-LECTURES = sorted((Path(__file__).parents[2] / "notebooks").glob("[0-9]*.ipynb"))
 
-
-@pytest.fixture(scope="module", params=LECTURES, ids=lambda path: path.stem)
+@pytest.fixture(scope="module", params=PATHS, ids=lambda path: path.stem)
 def lecture(lab, request):
     with lab.open(request.param) as notebook:
         notebook.run_all()
@@ -35,7 +32,7 @@ def test_run_all_gives_no_error_or_warning(lecture):
 def test_every_slide_fits(lecture):
     slides = dict(present(lecture))
     assert len(slides) > 3
-    assert {last_cell: faults for last_cell, faults in slides.items() if faults} == {}
+    assert {first_cell: faults for first_cell, faults in slides.items() if faults} == {}
 
 
 def test_every_explorer_follows_its_controls(lecture):
