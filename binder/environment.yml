@@ -17,6 +17,7 @@ dependencies:
   - nbconvert-core>=7.16.4
   - nbformat>=5.10.4
   - numpy>=2.0
+  - openpyxl>=3.1.5
   - pandas>=2.2.2
   - pygments>=2.18
   - scipy>=1.15
