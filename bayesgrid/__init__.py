@@ -38,6 +38,7 @@ from bayesgrid.inference import (
     hypothesis_test,
     posterior,
     predictive,
+    predictive_check,
     read_counts,
 )
 
@@ -71,6 +72,7 @@ __all__ = [
     "hypothesis_test",
     "posterior",
     "predictive",
+    "predictive_check",
     "read_counts",
 ]
 

@@ -7,6 +7,7 @@ from bayesgrid.inference.grid_warnings import GridWarning
 from bayesgrid.inference.hypothesis import HypothesisTest, hypothesis_test
 from bayesgrid.inference.posterior import posterior
 from bayesgrid.inference.predictive import predictive
+from bayesgrid.inference.predictive_check import predictive_check
 from bayesgrid.models.base import BinomialData, Data, NormalData, PoissonData
 from bayesgrid.models.custom import ModelData
 from bayesgrid.models.sheet import read_counts
@@ -25,5 +26,6 @@ __all__ = [
     "hypothesis_test",
     "posterior",
     "predictive",
+    "predictive_check",
     "read_counts",
 ]

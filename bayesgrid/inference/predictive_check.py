@@ -1,0 +1,82 @@
+"""A posterior predictive check of the binomial model on a class's rows of counts."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bayesgrid.distributions.base import Seed
+from bayesgrid.inference.posterior import posterior
+from bayesgrid.models.base import BinomialData
+from bayesgrid.text.checks import Array
+from bayesgrid.text.formatting import format_together
+from bayesgrid.text.table import Cell, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+REPLICAS = 4000
+# What it means when a feature of the data is below the replicas', and above them.
+_MISFITS = {
+    "total": ("lower than the prior allows", "higher than the prior allows"),
+    "spread": ("rows more alike than luck explains", "rows differ more than luck explains"),
+}
+
+
+def predictive_check(prior: Any, rows: pd.DataFrame, *, seed: Seed = None) -> Table:
+    """Compare each group's counts with 4,000 replicas simulated from its posterior.
+
+    Two features are checked: the total of successes, and the spread (standard deviation) of the
+    rows' shares of successes. One outside the middle 95% of the replicas' is a misfit.
+
+    Parameters
+    ----------
+    prior : distribution
+        The prior for each group's probability of success.
+    rows : DataFrame
+        With the columns ``group``, ``successes`` and ``trials``, as from `read_counts`.
+    seed : int, optional
+        Makes the replicas repeatable.
+
+    Examples
+    --------
+    >>> import bayesgrid as bg
+    >>> rows = bg.read_counts("group,successes,trials\\n" + "a,1,10\\na,9,10\\n" * 4, ["a"])
+    >>> "misfit: rows differ more" in str(bg.predictive_check(bg.Beta(1, 1), rows, seed=1))
+    True
+    """
+    if not {"group", "successes", "trials"} <= set(getattr(rows, "columns", ())):
+        raise TypeError("rows must be a table of counts, such as bg.read_counts gives.")
+    rng = np.random.default_rng(seed)
+    lines = {}
+    for name, group in rows.groupby("group", sort=False):
+        successes, trials = group[["successes", "trials"]].to_numpy().T
+        post = posterior(prior, BinomialData(successes.sum(), trials.sum()))
+        thetas = np.asarray(post.sample(REPLICAS, seed=rng))
+        batches = np.array_split(thetas, min(REPLICAS, 1 + len(trials) // 100))  # Bounds memory.
+        replicas = [_features(rng.binomial(trials, each[:, None]), trials) for each in batches]
+        totals, spreads = np.hstack(replicas)
+        total, spread = _features(successes, trials)
+        lines[f"{name}: total"] = _judge("total", total, totals)
+        lines[f"{name}: spread"] = _judge("spread", spread, spreads)
+        if (trials > 1).sum() < 2:
+            lines[f"{name}: spread"][-1] = Cell(math.nan, "no check: too few rows or trials")
+    titles = ["observed", "replicas' 2.5%", "97.5%", "verdict"]
+    columns = {title: {row: lines[row][i] for row in lines} for i, title in enumerate(titles)}
+    return Table(f"The data beside {REPLICAS:,} replicas", columns)
+
+
+def _features(successes: Any, trials: Array) -> Array:
+    # Rounded, so that the same shares in another order have the same spread.
+    return np.array([successes.sum(axis=-1), np.std(successes / trials, axis=-1).round(12)])
+
+
+def _judge(feature: str, observed: float, replicas: Array) -> list[Cell]:
+    """Return one line of the table. The verdict's value is 1 for a misfit, and otherwise 0."""
+    low, high = np.quantile(replicas, [0.025, 0.975], method="inverted_cdf")
+    fits = low <= observed <= high
+    verdict = "no sign of misfit" if fits else f"misfit: {_MISFITS[feature][int(observed > high)]}"
+    numbers = observed, low, high
+    return [*map(Cell, numbers, format_together(*numbers)), Cell(float(not fits), verdict)]
