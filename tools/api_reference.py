@@ -74,8 +74,8 @@ def call(name: str, thing: object) -> str:
     if not callable(thing) or (inspect.isclass(thing) and issubclass(thing, BaseException)):
         return name
     parameters = inspect.signature(thing).parameters.values()
-    # `*unnamed` is there only to explain that an argument must be named.
-    shown = [each for each in parameters if each.name not in ("self", "unnamed")]
+    # `*unnamed` and `**misnamed` are there only to explain a mistake.
+    shown = [each for each in parameters if each.name not in ("self", "unnamed", "misnamed")]
     bare = [each.replace(annotation=each.empty) for each in shown]
     return f"{name}{inspect.Signature(bare)}"
 

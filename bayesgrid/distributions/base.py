@@ -1,15 +1,19 @@
 """The verbs that every distribution answers, whichever route it came by."""
 
+import importlib
 import math
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bayesgrid.distributions import guesses
+from bayesgrid.distributions.functions import UserFunction
 from bayesgrid.distributions.interval import Interval, Pieces
+from bayesgrid.distributions.region import Region
 from bayesgrid.distributions.summary import Summary
 from bayesgrid.text import checks
 from bayesgrid.text.checks import Array, Immutable
@@ -20,34 +24,6 @@ if TYPE_CHECKING:
 MOST_DRAWS = 50_000_000
 _DRAWS_AT_ONCE = 2**18
 Seed = int | np.random.Generator | None
-
-
-class Region(NamedTuple):
-    """A stretch of the number line, and whether each end belongs to it."""
-
-    low: float
-    high: float
-    has_low: bool = True
-    has_high: bool = True
-
-    @classmethod
-    def named(cls, above: Any, at_least: Any, below: Any, at_most: Any) -> "Region":
-        """Read the keywords of `Distribution.prob`."""
-        given = {"above": above, "at_least": at_least, "below": below, "at_most": at_most}
-        ends = {k: checks.number(v, k, infinite=True) for k, v in given.items() if v is not None}
-        if not ends:
-            raise TypeError("Say which values you mean: above=, at_least=, below= or at_most=.")
-        for strict, loose in (("above", "at_least"), ("below", "at_most")):
-            if strict in ends and loose in ends:
-                raise TypeError(f"Give {strict}= or {loose}=, not both.")
-        low = ends.get("above", ends.get("at_least", -math.inf))
-        high = ends.get("below", ends.get("at_most", math.inf))
-        if low > high:
-            raise ValueError(
-                f"No value is both above {low:g} and below {high:g}. Swap them or, for the two "
-                "tails, add two probabilities."
-            )
-        return cls(low, high, above is None, below is None)
 
 
 def elementwise(function: Callable[[Array], Array], x: ArrayLike) -> Any:
@@ -84,6 +60,8 @@ class Distribution(Immutable, ABC):
     # The values that the model allows at all, such as 0 to 1 for a probability.
     parameter_range: tuple[float, float] = (-math.inf, math.inf)
     _notes: tuple[str, ...] = ()  # Cautions to print under a summary.
+    # What this was derived from. Two distributions that share any of these are not independent.
+    _made_from: tuple[object, ...] = ()
 
     @abstractmethod
     def mean(self) -> float:
@@ -112,8 +90,59 @@ class Distribution(Immutable, ABC):
     @abstractmethod
     def _highest(self, mass: float) -> Pieces: ...
 
+    @abstractmethod
+    def _expect(self, function: UserFunction) -> float: ...
+
+    @abstractmethod
+    def _transform(self, function: UserFunction) -> "Distribution": ...
+
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
         return self._quantile(rng.random(size))
+
+    def var(self) -> float:
+        """Return the variance, which is the square of `std`."""
+        return self.std() ** 2
+
+    def expect(self, function: Callable[[Any], Any]) -> float:
+        """Return the expected value of ``function(θ)``, or raise `UndefinedError`.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> import bayesgrid as bg
+        >>> round(bg.Beta(15, 4).expect(np.log), 4)
+        -0.2435
+        """
+        with np.errstate(all="ignore"):
+            return self._expect(self._user_function(function))
+
+    def transform(self, function: Callable[[Any], Any]) -> "Distribution":
+        """Return the distribution of ``function(θ)``, by the same route.
+
+        For a density the function must keep rising or keep falling. For masses, a grid or draws
+        it can be anything.
+
+        Examples
+        --------
+        >>> import bayesgrid as bg
+        >>> bg.Beta(15, 4).transform(lambda theta: theta / (1 - theta)).hpdi(0.89)
+        89% HPDI: [1.06, 8.78]
+        """
+        with np.errstate(all="ignore"):
+            return self._transform(self._user_function(function))._derived_from(self)
+
+    def _user_function(self, function: Callable[[Any], Any]) -> UserFunction:
+        if not callable(function):
+            raise TypeError(f"Give a function, such as lambda x: x**2, not {function!r:.60}.")
+        return UserFunction(function, self._quantile(np.array([0.2, 0.5, 0.9])))
+
+    @property
+    def _origins(self) -> tuple[object, ...]:
+        return self._made_from or (self,)
+
+    def _derived_from(self, *parents: "Distribution") -> Self:
+        self._made_from = tuple(origin for parent in parents for origin in parent._origins)
+        return self
 
     def median(self) -> float:
         """Return the value with half of the probability on each side."""
@@ -158,19 +187,20 @@ class Distribution(Immutable, ABC):
 
     def prob(
         self,
-        *,
-        above: float | None = None,
-        at_least: float | None = None,
-        below: float | None = None,
-        at_most: float | None = None,
+        *unnamed: float,
+        above: "float | Distribution | None" = None,
+        at_least: "float | Distribution | None" = None,
+        below: "float | Distribution | None" = None,
+        at_most: "float | Distribution | None" = None,
     ) -> float:
         """Return the probability of a tail or of a stretch between two values.
 
         Parameters
         ----------
-        above, at_least : float, optional
-            The lower end: θ > above, or θ ≥ at_least.
-        below, at_most : float, optional
+        above, at_least : float or distribution, optional
+            The lower end: θ > above, or θ ≥ at_least. A distribution is taken to be independent
+            of this one, except that two sets of draws are compared pair by pair.
+        below, at_most : float or distribution, optional
             The upper end: θ < below, or θ ≤ at_most.
 
         Examples
@@ -178,9 +208,19 @@ class Distribution(Immutable, ABC):
         >>> import bayesgrid as bg
         >>> round(bg.Beta(15, 4).prob(at_most=0.5), 5)
         0.00377
+        >>> round(bg.Beta(15, 4).prob(above=bg.Beta(10, 9)), 4)
+        0.9625
         """
+        if unnamed:
+            raise TypeError(
+                "Name the side, as in prob(above=0.5), or below=, at_least= or at_most=. For one "
+                "value, use pdf(0.5) or pmf(0.5)."
+            )
         with np.errstate(all="ignore"):
-            result = self._prob(Region.named(above, at_least, below, at_most))
+            other, region = Region.read(above, at_least, below, at_most)
+            result = (
+                self._prob(region) if other is None else _arithmetic().prob(self, other, region)
+            )
         return min(1.0, max(0.0, float(result)))
 
     def interval(self, mass: float, *, lower_tail: float) -> Interval:
@@ -304,3 +344,38 @@ class Distribution(Immutable, ABC):
         fingerprint = f"{low / (high - low or 1):z.3f}" + " ".join(f"{t:z.6e}" for t in traits)
         stream = checks.whole(seed, "seed", most=2**128), zlib.crc32(fingerprint.encode())
         return np.random.default_rng(stream), stream
+
+    def __add__(self, other: Any) -> "Distribution":
+        return _arithmetic().combine(self, other, 1)
+
+    def __sub__(self, other: Any) -> "Distribution":
+        return _arithmetic().combine(self, other, -1)
+
+    def __radd__(self, other: Any) -> "Distribution":
+        return _arithmetic().combine(other, self, 1)
+
+    def __rsub__(self, other: Any) -> "Distribution":
+        return _arithmetic().combine(other, self, -1)
+
+    __lt__ = __le__ = __gt__ = __ge__ = guesses.refuse_comparison
+    __mul__ = __rmul__ = __truediv__ = __rtruediv__ = guesses.refuse_arithmetic
+    __pow__ = __rpow__ = __floordiv__ = __mod__ = __neg__ = __abs__ = guesses.refuse_arithmetic
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
+        if ufunc in (np.add, np.subtract) and method == "__call__":
+            return _arithmetic().combine(*inputs, 1 if ufunc is np.add else -1)
+        if ufunc in (np.equal, np.not_equal):
+            return ufunc is np.not_equal
+        if ufunc in (np.less, np.less_equal, np.greater, np.greater_equal):
+            guesses.refuse_comparison()
+        guesses.refuse_arithmetic()
+
+    if not TYPE_CHECKING:  # A type checker would take this to allow any attribute.
+
+        def __getattr__(self, name: str) -> Any:
+            raise guesses.missing_attribute(self, name)
+
+
+def _arithmetic() -> Any:
+    """The module for sums and comparisons, which imports every kind of distribution."""
+    return importlib.import_module("bayesgrid.distributions.arithmetic")

@@ -9,8 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesgrid.distributions.base import Distribution, Region, elementwise
+from bayesgrid.distributions.functions import UserFunction, no_answer
 from bayesgrid.distributions.interval import Interval, Pieces
-from bayesgrid.numerics.search import climb, local_peaks
+from bayesgrid.numerics.find_mass import NoMassError
+from bayesgrid.numerics.quadrature import Panels
+from bayesgrid.numerics.search import Function, climb, local_peaks
 from bayesgrid.numerics.waterline import Outline, highest_pieces, pieces_above
 from bayesgrid.text import checks
 from bayesgrid.text.checks import Array, UndefinedError, read_only
@@ -27,6 +30,13 @@ def too_heavy(quantity: str) -> UndefinedError:
     return UndefinedError(
         f"The {quantity} does not exist: the tails are too heavy. Use {advice} instead."
     )
+
+
+def finite(moment: float, quantity: str) -> float:
+    """Return a moment, if it exists."""
+    if not math.isfinite(moment):
+        raise too_heavy(quantity)
+    return moment
 
 
 class Continuous(Distribution):
@@ -139,7 +149,9 @@ class Continuous(Distribution):
         with np.errstate(all="ignore"):
             x, heights, below = self._outline
         tied = np.flatnonzero(heights >= heights.max() - 10 * self._noise)
-        runs = np.split(tied, np.flatnonzero(np.diff(tied) > 1) + 1)
+        # Two peaks are one unless the density dips between them by more than rounding.
+        dips = np.cumsum(heights < heights.max() - 1e4 * self._noise)
+        runs = np.split(tied, np.flatnonzero(np.diff(dips[tied])) + 1)
         for run in runs:
             if below[run[-1]] - below[run[0]] > 0.01 and heights[run[0]] < np.inf:
                 low, high = format_together(x[run[0]], x[run[-1]])
@@ -163,6 +175,57 @@ class Continuous(Distribution):
         below = self._cdf(ends)
         # Subtract in the nearer tail, where small probabilities keep their digits.
         return float(below[1] - below[0] if below[0] < 0.5 else -np.diff(self._sf(ends))[0])
+
+    def _transform(self, function: UserFunction) -> Distribution:
+        from bayesgrid.distributions.transformed import Transformed  # It is itself Continuous.
+
+        return Transformed(self, function)
+
+    def _shifted(self, shift: float, sign: int) -> "Continuous":
+        """The distribution of ``shift + sign * θ``."""
+        from bayesgrid.distributions.transformed import Shifted
+
+        return Shifted(self, shift, sign)
+
+    def _expect(self, function: UserFunction) -> float:
+        if not math.isfinite(average := self._average(function)):
+            raise UndefinedError(
+                "The expected value does not exist: the function is too large, too often."
+            )
+        return average
+
+    def _average(self, function: Function) -> float:
+        """The mean of a function: that of its positive part, less that of its negative part."""
+        positive = self._log_average(lambda x: np.maximum(function(x), 0), 1)
+        negative = self._log_average(lambda x: np.minimum(function(x), 0), 1)
+        return float(np.exp(positive) - np.exp(negative))
+
+    def _log_average(self, function: Function, power: int) -> float:
+        """The log of the mean of ``abs(function) ** power``; infinite if there is none."""
+        marks = self.landmarks
+        x = np.interp(np.arange(0, marks.size, marks.size / 10_000), np.arange(marks.size), marks)
+        values = function(x)
+        failed = np.flatnonzero(np.isnan(values[1:]) & np.isnan(values[:-1]))
+        lost = self._rough_cdf(x[failed + 1]) - self._rough_cdf(x[failed])
+        if lost.sum() > 1e-12:
+            raise no_answer(x[failed[lost.argmax()]], math.nan)
+        # A condition such as 0.49 < θ < 0.51 is zero except on a short stretch: point it out.
+        starts = np.flatnonzero(np.diff(values == 0))
+
+        def log_integrand(x: Array) -> Array:
+            return np.fmax(power * np.log(np.abs(function(x))) + self._log_density(x), -np.inf)
+
+        try:
+            hints = np.concatenate([marks, x[starts], x[starts + 1]])
+            panels = Panels(log_integrand, *self.support, hints)
+        except NoMassError:
+            return -math.inf
+        except UndefinedError:
+            return math.inf
+        # If the integrand still matters where the function overflows, it has no finite area.
+        held = panels.masses > 1e-9
+        largest = np.abs(function(np.append(panels.left[held], panels.right[held])))
+        return math.inf if (largest > 1e300).any() else panels.log_total
 
 
 def log_within(function: Any, x: Array, bounds: tuple[float, float]) -> Array:

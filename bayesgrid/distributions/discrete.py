@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesgrid.distributions.base import Distribution, Region, Seed, elementwise
+from bayesgrid.distributions.continuous import too_heavy
+from bayesgrid.distributions.functions import UserFunction, no_answer
 from bayesgrid.distributions.interval import Pieces
-from bayesgrid.distributions.listed import Names, tally
+from bayesgrid.distributions.listed import Names, merge, tally
 from bayesgrid.numerics.search import pick
 from bayesgrid.text.checks import Array, UndefinedError
 from bayesgrid.text.formatting import format_argument
@@ -48,6 +50,10 @@ class Discrete(Distribution):
     """
 
     names: Names = None
+    # Where the values stand for a density, as a grid's do: the width of each one's cell.
+    _widths: Array | None = None
+    # Of the mean and the variance, how many exist. A list of values may stop short of the tails.
+    _moments = 2
 
     def __init__(self, values: Any, weights: ArrayLike | None = None) -> None:
         values, names, totals = tally(values, weights)
@@ -108,6 +114,10 @@ class Discrete(Distribution):
             )
         return self.values
 
+    @property
+    def _heights(self) -> Array:
+        return self.mass if self._widths is None else self.mass / self._widths
+
     @cached_property
     def _below(self) -> Array:
         """The mass of the first k values, for k from 0."""
@@ -149,14 +159,18 @@ class Discrete(Distribution):
         return elementwise(mass_at, x)
 
     def mean(self) -> float:
+        if self._moments < 1:
+            raise too_heavy("mean")
         return float((self._numbers * self.mass).sum())
 
     def std(self) -> float:
+        if self._moments < 2:
+            raise too_heavy("standard deviation")
         return math.sqrt(((self.values - self.mean()) ** 2 * self.mass).sum())
 
     def mode(self) -> Any:
         """Return the value, or name, with the most mass: the first, in a tie."""
-        highest = self.mass >= self.mass.max() * (1 - _TIE)
+        highest = self._heights >= self._heights.max() * (1 - _TIE)
         if highest.size > 2 and highest.all():
             raise UndefinedError("There is no single mode: the distribution is flat.")
         first = int(highest.argmax())
@@ -180,7 +194,7 @@ class Discrete(Distribution):
         return self._numbers[ranks]
 
     def _highest(self, mass: float) -> Pieces:
-        heights = np.round(self.mass / self.mass.max(), 11)
+        heights = np.round(self._heights / self._heights.max(), 11)
         order = np.argsort(-heights, kind="stable")
         count = int(self.mass[order].cumsum().searchsorted(mass * (1 - 1e-13))) + 1
         level = heights[order[min(count, order.size) - 1]]
@@ -195,6 +209,40 @@ class Discrete(Distribution):
         breaks = np.flatnonzero(ranks[1:] - ranks[:-1] > 1)
         lows, highs = [ranks[0], *ranks[breaks + 1]], [*ranks[breaks], ranks[-1]]
         return tuple(zip(self._numbers[lows].tolist(), self.values[highs].tolist(), strict=True))
+
+    def expect(self, function: Callable[[Any], Any]) -> float:
+        return self.transform(function).mean() if self.names else super().expect(function)
+
+    def _expect(self, function: UserFunction) -> float:
+        return self._with_values(function(self.values)).mean()
+
+    def transform(self, function: Callable[[Any], Any]) -> Distribution:
+        if self.names and callable(function):
+            return Discrete(list(map(function, self.names)), self.mass)._derived_from(self)
+        return super().transform(function)
+
+    def _transform(self, function: UserFunction) -> "Discrete":
+        from bayesgrid.distributions.cells import transformed_grid  # It makes a kind of Discrete.
+
+        if self._widths is not None:
+            return transformed_grid(self, self._widths, function)
+        return self._with_values(function(self.values))
+
+    def _shifted(self, shift: float, sign: int) -> "Discrete":
+        """The distribution of ``shift + sign * θ``."""
+        result = Discrete.from_logs(shift + sign * self._numbers[::sign], self.log_mass[::sign])
+        result._moments = self._moments
+        return result
+
+    def _with_values(self, results: Array) -> "Discrete":
+        """Give each mass a new value. Those that have no mass need none."""
+        usable = np.isfinite(results)
+        if (lost := ~usable & (self.mass > 0)).any():
+            raise no_answer(self.values[lost][0], results[lost][0])
+        results = results[usable]
+        result = Discrete.from_logs(*merge(results, self.log_mass[usable], 1e-14 * np.abs(results)))
+        result._moments = self._moments
+        return result
 
     def sample(self, size: int, seed: Seed = None) -> Any:
         """Return `size` independent draws; for names, an array of them."""

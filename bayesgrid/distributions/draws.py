@@ -15,6 +15,7 @@ from bayesgrid.distributions.base import Distribution, Region
 from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.distributions.draw_error import Dependence
 from bayesgrid.distributions.draw_shape import densest_value, highest_pieces
+from bayesgrid.distributions.functions import UserFunction, no_answer
 from bayesgrid.distributions.interval import Interval, Pieces
 from bayesgrid.text import checks
 from bayesgrid.text.checks import Array, UndefinedError, read_only
@@ -24,7 +25,7 @@ from bayesgrid.text.formatting import format_percent
 _MOST_R_HAT = 1.05
 
 
-class Draws(Distribution, NDArrayOperatorsMixin):
+class Draws(NDArrayOperatorsMixin, Distribution):  # type: ignore[misc]
     """Draws from any sampler. NumPy treats them as an array, and arithmetic gives draws again.
 
     Parameters
@@ -182,6 +183,8 @@ class Draws(Distribution, NDArrayOperatorsMixin):
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
         operands = [x for x in inputs if isinstance(x, Draws)]
+        if sum(isinstance(x, Distribution) for x in inputs) > len(operands):
+            return super().__array_ufunc__(ufunc, method, *inputs, **kwargs)
         if any(isinstance(x, Draws) for x in kwargs.get("out", ())):
             del kwargs["out"]  # `draws += 1` makes new draws and leaves the old ones alone.
         if ufunc not in (np.equal, np.not_equal):
@@ -196,18 +199,17 @@ class Draws(Distribution, NDArrayOperatorsMixin):
                 f"{ufunc.__name__} has no answer for {lost.sum():,} of the draws, the first at "
                 f"position {lost.argmax()}."
             )
-        draws = Draws.__new__(Draws)
-        draws.values = result
-        arrays = [Dependence() for x in inputs if not isinstance(x, Draws) and np.ndim(x)]
-        draws._dependence = reduce(
-            Dependence.paired_with, [x._dependence for x in operands] + arrays
-        )
-        draws._from_points = all(x._from_points for x in operands)
-        if draws._from_points:
-            typical = np.abs(result[:1001])
-            draws._rounding = 1e-10 * float(np.median(typical[typical < np.inf].tolist() or [0]))
-        draws._streams = tuple({stream for x in operands for stream in x._streams})
-        return draws
+        arrays = any(np.ndim(x) for x in inputs if not isinstance(x, Draws))
+        return _computed(result, operands, arrays)._derived_from(*operands)
+
+    def _expect(self, function: UserFunction) -> float:
+        return self._transform(function).mean()
+
+    def _transform(self, function: UserFunction) -> "Draws":
+        results = function(self.values)
+        if (lost := np.isnan(results)).any():
+            raise no_answer(self.values[lost][0], math.nan)
+        return _computed(results, [self])
 
     def mean(self) -> float:
         with np.errstate(invalid="ignore"):
@@ -294,10 +296,10 @@ class Draws(Distribution, NDArrayOperatorsMixin):
     def prob_error(
         self,
         *,
-        above: float | None = None,
-        at_least: float | None = None,
-        below: float | None = None,
-        at_most: float | None = None,
+        above: float | Distribution | None = None,
+        at_least: float | Distribution | None = None,
+        below: float | Distribution | None = None,
+        at_most: float | Distribution | None = None,
     ) -> float | None:
         """Return the Monte Carlo standard error of `prob`; None if the draws cannot give one.
 
@@ -307,8 +309,24 @@ class Draws(Distribution, NDArrayOperatorsMixin):
         >>> round(bg.Normal(0, 1).sample(10_000, seed=1).prob_error(above=0), 4)
         0.005
         """
-        inside = self._inside(Region.named(above, at_least, below, at_most))
-        return draw_error.of_proportion(float(inside.mean()), self._effective(inside))
+        other, region = Region.read(above, at_least, below, at_most)
+        draws = self if other is None else self - other
+        inside = draws._inside(region)
+        return draw_error.of_proportion(float(inside.mean()), draws._effective(inside))
+
+
+def _computed(values: Array, operands: list[Draws], with_arrays: bool = False) -> Draws:
+    """Wrap values computed pair by pair from draws, and from arrays of unknown dependence."""
+    draws = Draws.__new__(Draws)
+    draws.values = values
+    dependences = [x._dependence for x in operands] + [Dependence()] * with_arrays
+    draws._dependence = reduce(Dependence.paired_with, dependences)
+    draws._from_points = all(x._from_points for x in operands)
+    if draws._from_points:
+        typical = np.abs(values[:1001])
+        draws._rounding = 1e-10 * float(np.median(typical[typical < np.inf].tolist() or [0]))
+    draws._streams = tuple({stream for x in operands for stream in x._streams})
+    return draws
 
 
 def _plain(value: Any) -> Any:

@@ -33,11 +33,17 @@ def as_distribution(source: Any) -> Distribution:
         return source
     if isinstance(source, type) or getattr(source, "numargs", False):
         raise TypeError("Give the distribution its parameters, as in bg.Beta(2, 2).")
+    if isinstance(source, list | tuple | range) or getattr(source, "ndim", 0):
+        raise TypeError(
+            "Expected a distribution, but got bare numbers. If they are weights, give their "
+            "values too: bg.Discrete(np.linspace(0, 1, len(weights)), weights). If they are "
+            "equally likely values, write bg.Discrete(values); if draws, bg.Draws(draws)."
+        )
     if not (hasattr(source, "support") and hasattr(source, "cdf")):
         raise TypeError(
             f"Expected a distribution, such as bg.Beta(2, 2) or one from scipy.stats, but got "
-            f"{type(source).__name__}. Wrap a function in bg.Density, a dict of weights in "
-            "bg.Discrete, and an array of draws in bg.Draws."
+            f"{type(source).__name__}. Wrap a function in bg.Density, and a dict of weights in "
+            "bg.Discrete."
         )
     ends = np.asarray(source.support(), dtype=float)
     if ends.shape != (2,) or np.isnan(ends).any():

@@ -42,15 +42,18 @@ def tally(values: Any, weights: Any) -> tuple[Array, Names, Array]:
         position = {name: index for index, name in enumerate(names)}
         totals = np.bincount([position[name] for name in given], shares)
         return np.arange(float(len(names))), names, totals.astype(float)
-    distinct, totals = add_up(checks.numeric_column(given, "values"), shares)
-    distinct, totals = add_up(as_typed(distinct), totals)
-    return distinct, None, totals
+    distinct, slots = np.unique(checks.numeric_column(given, "values"), return_inverse=True)
+    distinct, rounded = np.unique(as_typed(distinct, _arange_error(distinct)), return_inverse=True)
+    return distinct, None, np.bincount(rounded[slots], shares).astype(float)
 
 
-def add_up(values: Array, weights: Array) -> tuple[Array, Array]:
-    """Return the distinct values in increasing order, and the total weight of each."""
-    distinct, slots = np.unique(values, return_inverse=True)
-    return distinct, np.bincount(slots, weights).astype(float)
+def merge(values: Array, log_weights: Array, error: Array) -> tuple[Array, Array]:
+    """Sort computed values, and join those that differ by no more than their rounding `error`."""
+    values = as_typed(values, error)
+    order = np.argsort(values)
+    values = values[order]
+    starts = np.flatnonzero(np.diff(values, prepend=-np.inf) > error[order])
+    return values[starts], np.logaddexp.reduceat(log_weights[order], starts)
 
 
 def even_step(values: Array) -> float | None:
@@ -59,16 +62,20 @@ def even_step(values: Array) -> float | None:
     return float(gaps.mean()) if gaps.size and np.ptp(gaps) <= 1e-6 * gaps[0] else None
 
 
-@np.errstate(all="ignore")
-def as_typed(values: Array) -> Array:
-    """Round sorted values that miss a short decimal by floating-point error alone.
+def _arange_error(values: Array) -> Array:
+    """How far `np.arange` may have put each value from the one that was meant.
 
-    `np.arange` gives 1.0000000000000004 for 1, which is no probability, and -2e-14 for 0. Its
-    error grows with the number of steps and the size of the ends.
+    It gives 1.0000000000000004 for 1, which is no probability, and -2e-14 for 0.
     """
     error = values.size * np.spacing(np.abs(values))
     if values.size > 2 and (step := even_step(values)):
-        error = np.minimum(error.max(keepdims=True), 1e-4 * step)
+        return np.minimum(error.max(keepdims=True), 1e-4 * step)
+    return error
+
+
+@np.errstate(all="ignore")
+def as_typed(values: Array, error: Array) -> Array:
+    """Round those values that miss a short decimal by no more than their rounding `error`."""
     scale = 10.0 ** np.clip(np.floor(-np.log10(1e4 * error)), 0, 22)
     rounded = np.round(values * scale) / scale + 0.0  # Adding 0 turns -0 into 0.
     return np.where(np.abs(rounded - values) <= error, rounded, values)

@@ -65,6 +65,8 @@ class Grid(Discrete):
                 f"{values[0]:g} to {values[-1]:g}. Use other bounds or more points."
             )
         self._fill(values, self._logs)
+        if isinstance(prior, Continuous) or prior._widths is not None:
+            self._widths = np.full(values.size, self.step)
         self._plainly_fits = (
             isinstance(prior, Continuous)
             and prior.is_proper

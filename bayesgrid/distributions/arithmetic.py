@@ -1,0 +1,153 @@
+"""Add, subtract and compare two independent distributions, without sampling.
+
+The result takes the rougher route of the two: draws, then a grid, then exact.
+"""
+
+import math
+import zlib
+from typing import Any
+
+import numpy as np
+import scipy
+
+from bayesgrid.distributions.base import Distribution, Region
+from bayesgrid.distributions.cells import has_cells, sum_on_grid
+from bayesgrid.distributions.continuous import Continuous
+from bayesgrid.distributions.copies import Copies
+from bayesgrid.distributions.discrete import Discrete
+from bayesgrid.distributions.draws import Draws
+from bayesgrid.distributions.families import Normal
+from bayesgrid.distributions.from_scipy import as_distribution
+from bayesgrid.distributions.listed import as_typed, merge
+from bayesgrid.distributions.sums import Sum
+from bayesgrid.text import checks
+from bayesgrid.text.checks import Array
+
+MOST_PAIRS = 10_000_000
+MOST_EVEN_PAIRS = 10_000_000_000
+_PAIRS_WITH_DRAWS = 200_000
+
+
+@np.errstate(all="ignore")
+def combine(first: Any, second: Any, sign: int) -> Distribution:
+    """Return the distribution of ``first + sign * second``. Either may be a number."""
+    a, b = _independent(first, second)
+    return _combine(a, b, sign)._derived_from(a, b)
+
+
+def prob(a: Distribution, other: Any, region: Region) -> float:
+    """Return the probability that ``a - other`` lies in `region`, which is one side of 0."""
+    if isinstance(a, Draws) and isinstance(other, Draws) and a.size == other.size:
+        return (a - other)._prob(region)
+    a, b = _independent(a, other)
+    above = region.low == 0
+    ties = region.has_low if above else region.has_high
+    larger, smaller = (a, b) if above else (b, a)
+    # Sum over the values of one that has no density.
+    if isinstance(larger, Continuous) and isinstance(smaller, Continuous):
+        return _combine(a, b, -1)._prob(region)
+    if not isinstance(smaller, Continuous):
+        x, mass = _points(smaller)
+        return float(mass @ (larger._sf(x) + (_mass_at(larger, x) if ties else 0)))
+    x, mass = _points(larger)
+    return float(mass @ smaller._cdf(x))
+
+
+def _independent(first: Any, second: Any) -> tuple[Distribution, Distribution]:
+    a, b = (
+        Discrete([checks.number(x, "What is added")]) if np.isscalar(x) else as_distribution(x)
+        for x in (first, second)
+    )
+    if {*map(id, a._origins)} & {*map(id, b._origins)}:
+        raise ValueError(
+            "These two come from one distribution, so they are not independent. For a function "
+            "of one quantity, write d.transform(lambda x: x - (1 - x)); for two parameters, pair "
+            "their joint draws. For a second, independent quantity, such as another die, make the "
+            "distribution a second time."
+        )
+    return a, b
+
+
+def _combine(a: Distribution, b: Distribution, sign: int) -> Distribution:
+    if isinstance(a, Draws):
+        return Draws.simulated(a, a.values[:, None] + sign * _partners(a, b))
+    if isinstance(b, Draws):
+        return Draws.simulated(b, _partners(b, a) + sign * b.values[:, None])
+    if has_cells(a) or has_cells(b):
+        return sum_on_grid(a, b, sign)
+    name = f"({a} {'+' if sign > 0 else '-'} {b})"
+    match a, b if sign > 0 else b._shifted(0, -1):  # type: ignore[attr-defined]
+        case Discrete() as x, Discrete() as y:
+            return _sum_of_masses(x, y)
+        case (Discrete() as masses, Continuous() as density) | (
+            Continuous() as density,
+            Discrete() as masses,
+        ):
+            if masses._numbers.size == 1:
+                return density._shifted(masses.mean(), 1)
+            return Copies(density, masses, name)
+        case Normal() as x, Normal() as y:
+            return Normal(x.mean() + y.mean(), math.hypot(x.std(), y.std()))
+        case x, y:
+            return Sum(x, y, name)
+
+
+def _points(d: Any) -> tuple[Array, Array]:
+    """The values of masses or draws, and the probability of each."""
+    return (d.sorted, np.full(d.size, 1 / d.size)) if isinstance(d, Draws) else (d._numbers, d.mass)
+
+
+def _mass_at(d: Distribution, x: Array) -> Array:
+    if isinstance(d, Draws):
+        return d._cdf(x) - d.sorted.searchsorted(d._past(x, -1)) / d.size
+    return d.pmf(x) if isinstance(d, Discrete) else np.zeros_like(x)
+
+
+def _partners(draws: Draws, other: Distribution) -> Array:
+    """Deal evenly spaced quantiles of `other` out to the draws, a row to each (a Latin square)."""
+    count = math.ceil(_PAIRS_WITH_DRAWS / draws.size)
+    levels = (np.arange(count * draws.size) + 0.5) / (count * draws.size)
+    if isinstance(other, Continuous):  # Its quantiles are slow, but smooth enough to interpolate.
+        scores = scipy.special.ndtri(levels)
+        knots = np.linspace(scores[0], scores[-1], 4001)
+        values = np.interp(scores, knots, other._quantile(scipy.special.ndtr(knots)))
+    else:
+        values = other._quantile(levels)
+    order = other._random_stream(zlib.crc32(draws.values.tobytes()))[0]
+    return order.permuted(values.reshape(count, -1), axis=1).T
+
+
+def _sum_of_masses(a: Discrete, b: Discrete) -> Discrete:
+    x, y = a._numbers, b._numbers
+    step = min(np.diff(values).min(initial=np.inf) for values in (x, y))
+    slots = [_slots(values, step) for values in (x, y)]
+    pairs = x.size * y.size
+    # Whole numbers, or any values with a common step, need no table of all the pairs.
+    if slots[0] is not None and slots[1] is not None:
+        work = (slots[0][-1] + 1.0) * (slots[1][-1] + 1.0)
+        if work <= min(100 * pairs, MOST_EVEN_PAIRS):
+            mass = np.convolve(np.bincount(slots[0], a.mass), np.bincount(slots[1], b.mass))
+            values = np.linspace(x[0] + y[0], x[-1] + y[-1], mass.size)
+            error = 4 * np.spacing(np.abs(x).max(keepdims=True) + np.abs(y).max())
+            result = Discrete.from_logs(as_typed(values, error)[mass > 0], np.log(mass[mass > 0]))
+            result._moments = min(a._moments, b._moments)
+            return result
+    if pairs > MOST_PAIRS:
+        raise ValueError(
+            f"There are {pairs:,} pairs of values, too many to add. Use draws: "
+            "a.sample(100_000) + b.sample(100_000)."
+        )
+    log_weights = np.add.outer(a.log_mass, b.log_mass).ravel()
+    error = 4 * np.spacing(np.add.outer(np.abs(x), np.abs(y)).ravel())
+    result = Discrete.from_logs(*merge(np.add.outer(x, y).ravel(), log_weights, error))
+    result._moments = min(a._moments, b._moments)
+    return result
+
+
+def _slots(values: Array, step: float) -> np.ndarray | None:
+    """How many steps each value lies above the first, if those are whole numbers."""
+    counts = (values - values[0]) / step
+    whole = np.round(counts)
+    return (
+        whole.astype(np.intp) if whole[-1] < 1e9 and np.abs(counts - whole).max() < 1e-7 else None
+    )

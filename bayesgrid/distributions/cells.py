@@ -1,0 +1,126 @@
+"""What a grid becomes when it is transformed or added to: masses that stand for a density."""
+
+import numpy as np
+
+from bayesgrid.distributions.base import Distribution
+from bayesgrid.distributions.continuous import Continuous
+from bayesgrid.distributions.discrete import Discrete
+from bayesgrid.distributions.functions import UserFunction
+from bayesgrid.distributions.listed import as_typed
+from bayesgrid.text.checks import Array, UndefinedError
+from bayesgrid.text.formatting import format_argument
+
+_MOST_POINTS = 100_000
+_MOST_TURNS = 100
+_TAILS = (1e-15, 1e-9, 1e-4)
+
+
+class Cells(Discrete):
+    """A mass for each cell of a density. The mode and the HPDI go by mass over width."""
+
+    route = "grid"
+
+    def __init__(self, values: Array, log_weights: Array, widths: Array, moments: int) -> None:
+        self._fill(values, log_weights)
+        self._widths, self._moments = widths, moments
+
+    def __repr__(self) -> str:
+        low, high = map(format_argument, self.support)
+        return f"Grid({self.values.size:,} points from {low} to {high})"
+
+    @property
+    def density(self) -> Array:
+        """The mass of each point divided by the width of its cell."""
+        return self._heights
+
+    def reweighted(
+        self, log_weights: Array, parameter_range: tuple[float, float] | None = None
+    ) -> "Cells":
+        assert self._widths is not None
+        result = Cells(self.values, log_weights, self._widths, 2)
+        result.parameter_range = parameter_range or self.parameter_range
+        return result
+
+
+def transformed_grid(grid: Discrete, widths: Array, function: UserFunction) -> Discrete:
+    """Return the distribution of a function of θ, where `grid` stands for a density of θ."""
+    y, moments = function(grid.values), grid._moments
+    # Odds are infinite at the grid point 1, but not in the rest of its cell.
+    for end, inward in ((0, 0.25), (-1, -0.25)):
+        if not np.isfinite(y[end]) and grid.mass[end] > 0:
+            y[end] = function(grid.values[[end]] + inward * widths[end])[0]
+            moments = 0 if grid.mass[end] > 1e-12 else moments
+    masses = grid._with_values(y)
+    usable = np.isfinite(y)
+    y, mass = y[usable], grid.mass[usable]
+    direction = np.sign(np.diff(y))
+    turns = np.flatnonzero(np.diff(direction)) + 1
+    if y.size < 2 or turns.size > _MOST_TURNS or masses.values.size < y.size / (turns.size + 2):
+        return masses  # The function has steps or flat stretches, so the result has no density.
+
+    # Each stretch on which the function only rises or only falls adds to the density.
+    density = np.zeros(masses.values.size)
+    for run in np.split(np.arange(y.size), turns):
+        if run.size > 1 and np.ptp(y[run]):
+            run = run[np.argsort(y[run])]
+            slack = 1e-13 * np.abs(y[run[[0, -1]]])
+            inside = (masses.values >= y[run[0]] - slack[0]) & (
+                masses.values <= y[run[-1]] + slack[1]
+            )
+            density += inside * np.interp(masses.values, y[run], mass[run] / np.gradient(y[run]))
+    widths = masses.mass / density
+    widths = np.where((widths > 0) & (widths < np.inf), widths, np.gradient(masses.values))
+    return Cells(masses.values, masses.log_mass, widths, moments)
+
+
+def sum_on_grid(first: Distribution, second: Distribution, sign: int) -> Cells:
+    """Return ``first + sign * second`` at the step of the coarser grid among them."""
+    terms = first, second
+    step = max(_typical_step(term) for term in terms)
+    for tail in _TAILS:  # Heavy tails are cut shorter, and then the step grows.
+        ends = np.array([term.quantile([tail, 1 - tail]) for term in terms])
+        if (reach := np.ptp(ends, axis=1).max()) <= step * _MOST_POINTS:
+            break
+    step = max(step, reach / _MOST_POINTS)
+    (x, mass_x), (y, mass_y) = (_binned(*each, step) for each in zip(terms, ends, strict=True))
+    mass = np.convolve(mass_x, mass_y[::sign])
+    values = x[0] + (sign * y).min() + step * np.arange(mass.size)
+    values = as_typed(values, np.array([1e-7 * step]))
+    return Cells(values, np.log(mass), np.full(mass.size, step), min(map(_moments, terms)))
+
+
+def has_cells(d: Distribution) -> bool:
+    """Whether `d` is a grid that stands for a density."""
+    return getattr(d, "_widths", None) is not None
+
+
+def _typical_step(d: Distribution) -> float:
+    if not isinstance(d, Discrete) or d._widths is None:
+        return 0.0
+    return float(d._widths[d.values.searchsorted(d.median())])
+
+
+def _binned(d: Distribution, ends: Array, step: float) -> tuple[Array, Array]:
+    """Points `step` apart that cover `ends` and include the median, with each one's mass."""
+    centre = d.median()
+    first, last = np.round((ends - centre) / step)
+    edges = centre + step * (np.arange(first, last + 2) - 0.5)
+    if isinstance(d, Discrete) and has_cells(d):  # Spread each mass evenly over its cell.
+        x = d.values
+        own = np.concatenate(
+            [[1.5 * x[0] - x[1] / 2], (x[1:] + x[:-1]) / 2, [1.5 * x[-1] - x[-2] / 2]]
+        )
+        below = np.interp(edges, own, d._below)
+    else:
+        below = d._rough_cdf(edges) if isinstance(d, Continuous) else d.cdf(edges)
+    return edges[:-1] + step / 2, np.maximum(np.diff(below), 0)
+
+
+def _moments(d: Distribution) -> int:
+    """How many of the mean and the variance exist."""
+    for count, moment in enumerate((d.mean, d.std)):
+        try:
+            moment()
+        except UndefinedError:
+            return count
+    return 2

@@ -1,0 +1,67 @@
+"""What the named families share."""
+
+from abc import abstractmethod
+from functools import partial
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+from bayesgrid.distributions.continuous import Continuous
+from bayesgrid.numerics.search import solve
+from bayesgrid.text.checks import Array
+from bayesgrid.text.formatting import format_argument
+
+
+class Family(Continuous):
+    """A distribution that a name and a few numbers describe."""
+
+    _keywords: tuple[str, ...]
+    _example: str
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        if wrong := [name for name in kwargs if name not in cls._keywords]:
+            raise TypeError(
+                f"{cls.__name__} takes {' and '.join(cls._keywords)}, not {' and '.join(wrong)}. "
+                f"Write {cls._example}."
+            )
+        return super().__new__(cls)
+
+    @abstractmethod
+    def _arguments(self) -> dict[str, float]: ...
+
+    def _turning_points(self, x: Array, heights: Array) -> Array:
+        return x[:0]  # The corners already include them.
+
+    def _verified(self, x: Array, p: Array) -> Array:
+        """Solve again where SciPy's quantiles `x` are wrong, as some are at large counts."""
+        miss, slope = self._miss(x, p)
+        wrong = (p > 0) & (p < 1) & ~(np.abs(miss) <= 1e-7 + 2 * slope * np.spacing(x))
+        if wrong.any():
+            reach = self.mean() + self.std() * np.array([[-1000], [1000]])
+            low, high = np.clip(reach, *self.support) * np.ones(wrong.sum())
+            x[wrong] = solve(partial(self._miss, p=p[wrong]), low, high)
+        return x
+
+    def __repr__(self) -> str:
+        arguments = (f"{name}={format_argument(x)}" for name, x in self._arguments().items())
+        return f"{type(self).__name__}({', '.join(arguments)})"
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._arguments() == other._arguments()
+
+    def __hash__(self) -> int:
+        return hash((type(self), *self._arguments().values()))
+
+
+_F = TypeVar("_F", bound=Family)
+
+
+def the_one(matches: list[_F]) -> _F:
+    """Of those that have the stated facts, the only one; or the only one with a peak inside."""
+    peaked = [d for d in matches if not d.pdf(d.support).any()]
+    if len(peaked or matches) > 1:
+        raise ValueError(
+            f"More than one fits: {' and '.join(map(repr, peaked or matches))}. Type the one that "
+            "you mean, or give other facts."
+        )
+    return (peaked or matches)[0]

@@ -1,0 +1,228 @@
+"""The distribution of a monotone function of a quantity that has a density."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from bayesgrid.distributions.base import Region
+from bayesgrid.distributions.continuous import Continuous, finite
+from bayesgrid.distributions.functions import UserFunction, no_answer
+from bayesgrid.numerics.monotone import invert, slope
+from bayesgrid.numerics.search import Function
+from bayesgrid.text.checks import Array
+from bayesgrid.text.formatting import format_argument
+
+# A function may fail, or turn back, in tails that hold less probability than this.
+_NEGLIGIBLE = 1e-12
+_END_LEVELS = np.array([[1e-7, 4e-7], [1 - 1e-7, 1 - 4e-7]])
+_DISTANCES = 4.0 ** np.arange(-500, 501)
+
+
+class Shifted(Continuous):
+    """The distribution of ``shift + sign * θ``, where `sign` is 1 or -1."""
+
+    def __init__(self, base: Continuous, shift: float, sign: int) -> None:
+        self._base, self._shift, self._sign = base, shift, sign
+        self.support = tuple(sorted(shift + sign * end for end in base.support))  # type: ignore[assignment]
+
+    def __repr__(self) -> str:
+        return f"({format_argument(self._shift)} {'+' if self._sign > 0 else '-'} {self._base})"
+
+    def _shifted(self, shift: float, sign: int) -> Continuous:
+        if type(self) is Shifted:
+            return Shifted(self._base, shift + sign * self._shift, sign * self._sign)
+        return super()._shifted(shift, sign)
+
+    def _forward(self, x: Array) -> Array:
+        return self._shift + self._sign * x
+
+    def _inverse(self, y: Array) -> Array:
+        return self._sign * (y - self._shift)
+
+    def _back(self, y: Array) -> Array:
+        # Rounding must not carry an end of the support inside or outside it.
+        low, high = self._base.support[:: self._sign]
+        x = np.where(y >= self.support[1], high, self._inverse(y))
+        return np.where(y <= self.support[0], low, x)
+
+    @property
+    def corners(self) -> Array:
+        corners = self._forward(self._base.corners)
+        return corners[~np.isnan(corners)]
+
+    @property
+    def _noise(self) -> float:  # type: ignore[override]
+        return self._base._noise
+
+    def _trace(self) -> Array:
+        return np.clip(self._forward(self._base.landmarks), *self.support)
+
+    def mean(self) -> float:
+        return self._shift + self._sign * self._base.mean()
+
+    def std(self) -> float:
+        return self._base.std()
+
+    def _logpdf(self, y: Array) -> Array:
+        return self._base._log_density(self._back(y))
+
+    def _rough_cdf(self, y: Array) -> Array:
+        below = self._base._rough_cdf(self._back(y))
+        return below if self._sign > 0 else 1 - below
+
+    def _cdf(self, y: Array) -> Array:
+        return (self._base._cdf if self._sign > 0 else self._base._sf)(self._back(y))
+
+    def _sf(self, y: Array) -> Array:
+        return (self._base._sf if self._sign > 0 else self._base._cdf)(self._back(y))
+
+    def _prob(self, region: Region) -> float:
+        return self._base._prob(Region(*np.sort(self._back(np.array(region[:2])))))
+
+    def _quantile(self, p: Array) -> Array:
+        y = self._forward(self._base._quantile(p if self._sign > 0 else 1 - p))
+        return np.where(p == 0, self.support[0], np.where(p == 1, self.support[1], y))
+
+    def _draw(self, size: int, rng: np.random.Generator) -> Array:
+        return self._forward(self._base._draw(size, rng))
+
+    def _average(self, function: Function) -> float:
+        return self._base._average(lambda x: function(self._forward(x)))
+
+    def _log_average(self, function: Function, power: int) -> float:
+        return self._base._log_average(lambda x: function(self._forward(x)), power)
+
+
+class Transformed(Shifted):
+    """The distribution of ``function(θ)``. Its density is that of θ over the function's slope."""
+
+    def __init__(self, base: Continuous, function: UserFunction) -> None:
+        self._base, self._function = base, function
+        quartiles = base._quantile(np.array([0.25, 0.75]))
+        first, third = function(quartiles)
+        self._sign = -1 if third < first else 1
+        self._x_spread, self._y_spread = float(np.ptp(quartiles)), float(abs(third - first))
+        self._x, self._y = self._tabulate()
+        self.support = tuple((self._sign * self._y[[0, -1]] + 0.0)[:: self._sign].tolist())
+
+    def __repr__(self) -> str:
+        return f"{self._base}.transform({self._function.name})"
+
+    def _rising(self, x: Array) -> Array:
+        return self._sign * self._function(x)
+
+    def _tabulate(self) -> tuple[Array, Array]:
+        """Tabulate the function as far as it is monotone, which must be almost everywhere."""
+        base, marks = self._base, self._base.landmarks
+        between = np.interp(np.arange(32 * marks.size) / 32, np.arange(marks.size), marks)
+        ends = [end for end in base.support if math.isfinite(end)] or [0.0]
+        far = [end + side * _DISTANCES for end in ends for side in (-1, 1)]
+        x = np.unique(np.clip(np.concatenate([between, base.support, *far]), *base.support))
+        y, below = self._rising(x), base._rough_cdf(x)
+        failed = np.isnan(y)
+        lost = np.diff(below) * (failed[1:] & failed[:-1])
+        if lost.sum() > _NEGLIGIBLE:
+            raise no_answer(x[lost.argmax()], math.nan)
+        x, y, below = x[~failed], y[~failed], below[~failed]
+        if (lost := np.diff(below) * (np.isinf(y[1:]) | np.isinf(y[:-1]))).sum() > 1e-6:
+            raise no_answer(x[lost.argmax() + np.isinf(y[lost.argmax() + 1])], math.inf)
+
+        falls = np.flatnonzero(np.diff(y) < -self._rounding(y[1:]))
+        first = falls[below[falls] < 0.5].max(initial=-1) + 1
+        last = falls[below[falls] >= 0.5].min(initial=x.size - 1)
+        if below[first] + 1 - below[last] > _NEGLIGIBLE:
+            raise _not_monotone("turns back", x[first if below[first] > _NEGLIGIBLE else last])
+        kept = slice(first, last + 1)
+        # The limits at infinite ends stand at the largest x that was tried.
+        x, y = np.clip(x[kept], -1e302, 1e302), np.maximum.accumulate(y[kept])
+        self._refuse_flat(x, y, below[kept])
+        return x, y
+
+    def _rounding(self, y: Array) -> Array:
+        return 1e-13 * np.fmin(np.abs(y) + self._y_spread, 1e300)
+
+    def _refuse_flat(self, x: Array, y: Array, below: Array) -> None:
+        """A flat stretch would give one value a probability, unless it is only rounding."""
+        start, stop = np.flatnonzero(np.diff(np.r_[False, y[1:] == y[:-1], False])).reshape(-1, 2).T
+        step = np.minimum(x[stop] - x[start], self._x_spread / 100)
+        before, after = (
+            self._rising(v.clip(x[0], x[-1])) for v in (x[start] - step, x[stop] + step)
+        )
+        abrupt = (after - before > 1e4 * self._rounding(y[start])) | (self._y_spread == 0)
+        if (
+            flat := abrupt & np.isfinite(y[start]) & (below[stop] - below[start] > _NEGLIGIBLE)
+        ).any():
+            raise _not_monotone(
+                "is flat", np.clip(self._base.median(), x[start[flat][0]], x[stop[flat][0]])
+            )
+
+    def _trace(self) -> Array:
+        # Closer than this to an end, rounding makes the density too noisy to show its shape.
+        y = super()._trace()
+        margin = np.minimum(1e-7 * np.abs(y), 1e-5 * self._y_spread)
+        return y[np.abs(y[:, None] - self.support).min(axis=1) > margin]
+
+    def _forward(self, x: Array) -> Array:
+        return self._function(np.clip(x, self._x[0], self._x[-1]))
+
+    def _inverse(self, y: Array) -> Array:
+        return invert(self._rising, self._x, self._y, self._sign * y)
+
+    @property
+    def corners(self) -> Array:
+        return np.append(super().corners, self.support)
+
+    @property
+    def _noise(self) -> float:  # type: ignore[override]
+        return max(self._base._noise, 1e-10)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def _mean(self) -> float:
+        median = self.median()  # Measuring from here keeps the digits of a narrow distribution.
+        return median + self._base._average(lambda x: self._forward(x) - median)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def _std(self) -> float:
+        if not math.isfinite(self._mean):
+            return math.inf
+        return math.exp(self._base._log_average(lambda x: self._forward(x) - self._mean, 2) / 2)
+
+    def mean(self) -> float:
+        return finite(self._mean, "mean")
+
+    def std(self) -> float:
+        return finite(self._std, "standard deviation")
+
+    def _log_height(self, x: Array) -> tuple[Array, Array]:
+        """The log density of function(θ) at function(x), and the function's slope there."""
+        steepness = np.abs(slope(self._rising, x, (self._x[0], self._x[-1]), self._x_spread))
+        return self._base._log_density(x) - np.log(steepness), steepness
+
+    def _logpdf(self, y: Array) -> Array:
+        x = np.clip(self._back(y), self._x[0], self._x[-1])
+        logs, steepness = self._log_height(x)
+        # The function may jump over y.
+        rounding = steepness * np.spacing(np.abs(x)) + np.spacing(np.abs(y))
+        logs[np.abs(self._function(x) - y) > 1e3 * rounding + 1e-9 * self._y_spread] = -np.inf
+        for end, tails in zip(self.support[:: self._sign], _END_LEVELS, strict=True):
+            if (y == end).any():
+                logs[y == end] = self._limit(tails)
+        return logs
+
+    def _limit(self, levels: Array) -> float:
+        """The log density at an end, where it may be 0/0, from two quantiles just inside."""
+        near, further = self._log_height(self._base._quantile(levels))[0]
+        if abs(near - further) > 1e-3:
+            return math.copysign(math.inf, near - further)
+        return float(near + (near - further) / 3 if math.isfinite(near) else near)
+
+
+def _not_monotone(fault: str, x: float) -> ValueError:
+    return ValueError(
+        f"To transform a density, the function must keep rising or keep falling, but it {fault} "
+        f"near {x:.3g}. Transform draws, as in d.sample(100_000).transform(function); or, for "
+        "the mean alone, write d.expect(function)."
+    )
