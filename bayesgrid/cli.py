@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from bayesgrid.classroom import commands as classroom
+from bayesgrid.classroom.lab import open_lab
 from bayesgrid.homework import commands as homework
 from bayesgrid.homework.grade import commands as grading
 
@@ -21,7 +22,7 @@ def build_parser() -> argparse.ArgumentParser:
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     classroom.add_commands(subparsers)
     homework.add_commands(subparsers)
-    grading.add_commands(subparsers)
+    grading.add_commands(subparsers, open_lab)
     parser.set_defaults(run=lambda _: parser.print_help())
     return parser
 

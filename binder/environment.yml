@@ -19,7 +19,9 @@ dependencies:
   - numpy>=2.0
   - openpyxl>=3.1.5
   - pandas>=2.2.2
+  - pillow>=10.4
   - pygments>=2.18
+  - pyyaml>=6.0.2
   - scipy>=1.15
   - tqdm>=4.66
   - pip

@@ -1,32 +1,21 @@
-"""Writing files that people keep and open in spreadsheets."""
+"""Writing files whole, so that an interruption cannot leave half of one."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable
 from pathlib import Path
 
-# Where a formula could start. In much of the world a spreadsheet also splits cells at semicolons.
-_FORMULA = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+@-])')
 
-
-def write_whole(path: Path, text: str, encoding: str = "utf-8") -> None:
-    """Replace a file in one step, so that an interruption cannot leave half of it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step. Text is written as UTF-8."""
     partial = path.with_name(f".{path.name}.partial")
     try:
-        partial.write_text(text, encoding=encoding, errors="replace", newline="")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(
+            content.encode(errors="replace") if isinstance(content, str) else content
+        )
+    except PermissionError:
+        raise OSError(f"Cannot write {path}: its folder is read-only.") from None
+    try:
         partial.replace(path)
     except PermissionError:
-        raise OSError(f"Cannot write {path}. If a spreadsheet has it open, close it.") from None
+        raise OSError(f"Cannot replace {path}. If a spreadsheet has it open, close it.") from None
     finally:
         partial.unlink(missing_ok=True)
-
-
-def csv_text(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
-    """Rows as CSV, with an apostrophe before anything that a spreadsheet would run as a formula."""
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(
-        [_FORMULA.sub("'", cell) for cell in row] for row in rows
-    )
-    return text.getvalue()

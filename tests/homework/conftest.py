@@ -2,8 +2,10 @@ import functools
 
 import pytest
 
+from bayesgrid.cli import main
 from bayesgrid.homework.grade.batch import grade
 from bayesgrid.homework.release.master import load_master
+from tests.homework.downloads import zipped
 from tests.homework.helpers import FORMAT1, MASTERS, read, table, write
 
 
@@ -26,9 +28,12 @@ def saved():
 
 @pytest.fixture
 def run_grade(coin, tmp_path):
-    """Hand in {file name: notebook or bytes}, grade into tmp_path/out, and read the gradebook."""
+    """Hand in {file name: notebook or bytes}, grade into tmp_path/out, and read the gradebook.
 
-    def run(files, assignment=coin, **options):
+    `run_grade.raw` gives the results and notes instead.
+    """
+
+    def raw(files, assignment=coin, **options):
         for name, content in files.items():
             path = tmp_path / "in" / name
             if isinstance(content, bytes):
@@ -36,7 +41,30 @@ def run_grade(coin, tmp_path):
                 path.write_bytes(content)
             else:
                 write(content, path)
-        grade(assignment, tmp_path / "in", tmp_path / "out", **options)
+        return grade(assignment, tmp_path / "in", tmp_path / "out", **options)
+
+    def run(*arguments, **options):
+        raw(*arguments, **options)
         return {row["student"]: row for row in table(tmp_path / "out" / "gradebook.csv")}
+
+    run.raw = raw
+    return run
+
+
+@pytest.fixture
+def command(coin, tmp_path, monkeypatch, capsys):
+    """Run `bayesgrid grade` on a zip of these files. Give the gradebook and what was printed."""
+    monkeypatch.setattr("bayesgrid.homework.release.master.load_master", lambda _: coin)
+
+    def run(files, *options):
+        (tmp_path / "download.zip").write_bytes(zipped(files))
+        paths = [coin.path, tmp_path / "download.zip", "--out", tmp_path / "out", *options]
+        failed = main(["grade", *map(str, paths)])
+        printed = capsys.readouterr()
+        if failed:
+            raise ValueError(printed.err)
+        return {
+            row["student"]: row for row in table(tmp_path / "out" / "gradebook.csv")
+        }, printed.out
 
     return run

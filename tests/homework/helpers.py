@@ -1,9 +1,11 @@
 """Notebooks as students would hand them in."""
 
 import csv
+import subprocess
 from pathlib import Path
 
 import nbformat
+from nbclient import NotebookClient
 
 from bayesgrid.homework.check.record import RECORD_TYPE
 
@@ -43,6 +45,11 @@ def clear(notebook):
         if each.cell_type == "code":
             each.outputs, each.execution_count = [], None
     return notebook
+
+
+def run_all(notebook):
+    """Run a notebook as a student would before handing it in."""
+    return NotebookClient(notebook, allow_errors=True).execute(stderr=subprocess.DEVNULL)
 
 
 def solutions(name):

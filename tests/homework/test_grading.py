@@ -4,12 +4,12 @@ import copy
 import shutil
 
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from bayesgrid.cli import main
 from bayesgrid.homework.release.master import load_master
 from bayesgrid.homework.release.student_copy import student_copy
-from tests.homework.helpers import FORMAT1, answer, cell, clear, read, record, table, write
+from tests.homework.helpers import FORMAT1, answer, cell, clear, read, record, run_all, table, write
 
 
 def marks(row):
@@ -58,7 +58,7 @@ def test_by_default_no_student_code_runs_and_no_file_changes(run_grade, saved, t
 def test_what_could_not_be_graded_is_never_a_zero(run_grade, coin, saved, shipped, tmp_path):
     whole = write(saved, tmp_path / "whole.ipynb").read_bytes()
     newer = copy.deepcopy(saved)
-    record(newer, "q1")["format"] = 2
+    record(newer, "q1")["format"] = 99
     rows = run_grade(
         {
             "untouched.ipynb": student_copy(coin),
@@ -108,16 +108,55 @@ def test_a_wrong_draft_is_no_zero_while_another_file_is_unread(run_grade, saved)
 
 
 def test_an_answer_changed_after_its_check_is_stale(run_grade, saved):
-    edited, rerun, restarted, commented = (copy.deepcopy(saved) for _ in range(4))
+    edited, rerun, undone, commented = (copy.deepcopy(saved) for _ in range(4))
     answer(edited, q1="mean = 0.1")
-    cell(rerun, "q1-answer").execution_count = 99
-    cell(restarted, "q1-answer").execution_count = 1
+    cell(answer(rerun, q1="mean = 0.1"), "q1-answer").execution_count = 99
+    # The cell as saved was run, then another version that the check saw, then the first again.
+    history = record(undone, "q1")["history"].split()
+    record(undone, "q1")["history"] = " ".join([*history[:-1], "0badc0de", history[-1]])
+    cell(undone, "q1-answer").execution_count = 99
     cell(commented, "q1-answer").source += "  \n\n# Laplace's rule"
-    rows = run_grade(
-        {"a.ipynb": edited, "b.ipynb": rerun, "c.ipynb": restarted, "d.ipynb": commented}
-    )
+    rows = run_grade({"a.ipynb": edited, "b.ipynb": rerun, "c.ipynb": undone, "d.ipynb": commented})
     assert [row["q1"] for row in rows.values()] == ["stale", "stale", "stale", "2"]
     assert {row["q2"] for row in rows.values()} == {"0"}
+
+
+@pytest.mark.parametrize("count", [1, 99])
+def test_an_unchanged_answer_run_again_keeps_its_tick(run_grade, saved, count):
+    for question in ("q1", "q2"):
+        cell(saved, f"{question}-answer").execution_count = count
+    # The wrong one may have been mended further up, so it is no zero yet.
+    assert marks(run_grade({"ann.ipynb": saved})["ann"])[:2] == ["2", "stale"]
+
+
+def test_run_finds_work_in_new_cells(run_grade, coin, saved):
+    files = {}
+    for name, anchor in [("above", "q2-text"), ("below", "q2-check"), ("end", "end")]:
+        notebook = files[f"{name}.ipynb"] = copy.deepcopy(saved)
+        answer(notebook, q2=next(c.source for c in coin.cells if c.id == "q2-answer"))
+        place = notebook.cells.index(cell(notebook, anchor)) + 1
+        notebook.cells.insert(place, new_code_cell("a, b = heads + 1, tails + 1"))
+    assert [row["q2"] for row in run_grade(files, timeout=120, jobs=2).values()] == ["1"] * 3
+
+
+def test_edited_data_are_held_open_and_put_back_by_run(run_grade, saved):
+    cell(saved, "data").source = "heads, tails = 5, 5"
+    answer(saved, q2="a, b = heads + 1, tails + 1")
+    run_all(saved)
+    row = run_grade({"ann.ipynb": saved})["ann"]
+    assert marks(row) == ["data edited", "data edited", "not yet marked", ""]
+    assert "differs from the master's" in row["notes"]
+    assert marks(run_grade({}, timeout=120)["ann"])[:2] == ["2", "1"]
+
+
+@pytest.mark.parametrize("companion", ["ann/scan.pdf", "ann/notes.ipynb"])
+def test_a_blank_is_no_zero_beside_another_file(run_grade, saved, companion):
+    record(saved, "q1")["answer"] = {}
+    content = b"%PDF" if companion.endswith("pdf") else new_notebook()
+    files = {"ann/coin.ipynb": answer(saved, q3="YOUR ANSWER HERE"), "bo/coin.ipynb": saved}
+    rows = run_grade(files | {companion: content})
+    assert marks(rows["ann"]) == ["see files", "0", "see files", ""]
+    assert marks(rows["bo"]) == ["0"] * 4
 
 
 def test_a_forged_verdict_earns_nothing(run_grade, saved):
@@ -180,7 +219,7 @@ def test_a_written_answer_in_another_cell_is_found(run_grade, saved, tmp_path, w
 def test_two_files_from_one_student(run_grade, coin, saved):
     mended = copy.deepcopy(saved)
     record(mended, "q2")["answer"] = {"numbers": [8, 4]}
-    files = {"ann.ipynb": saved, "ann (1).ipynb": mended, "bo/a.ipynb": student_copy(coin)}
+    files = {"ann/a.ipynb": saved, "ann/b.ipynb": mended, "bo/a.ipynb": student_copy(coin)}
     rows = run_grade(files | {"bo/b.ipynb": mended, "bo/c.ipynb": b"{"})
     assert marks(rows["ann"]) == ["2", "two files", "not yet marked", "2"]
     assert marks(rows["bo"]) == ["2", "1", "not yet marked", "3"]
@@ -191,7 +230,7 @@ def test_a_copy_from_before_the_data_changed_is_not_marked_wrong(run_grade, save
     cell(master, "data").source = "heads, tails = 3, 7"
     changed = load_master(write(master, tmp_path / "master.ipynb"))
     assert run_grade({"ann.ipynb": saved}, changed)["ann"]["q1"] == "other release"
-    assert run_grade({}, changed, timeout=120)["ann"]["q1"] == "other release"
+    assert run_grade({}, changed, timeout=120)["ann"]["q1"] == "2"  # run on the new data
 
 
 def test_run_restores_the_checks_and_ignores_saved_records(run_grade, saved, tmp_path):

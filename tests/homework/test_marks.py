@@ -5,9 +5,10 @@ import copy
 import pytest
 
 from bayesgrid.homework.grade.batch import grade
-from tests.homework.helpers import answer, table
+from tests.homework.helpers import answer, record, table
 
 CLEAN = "student,question,mark,comment\r\n007,q3,2.5,Très bien\r\nZoë,q3,0,\r\n"
+HEADER = "student,question,mark,out_of,comment,answer_id,assignment\n"
 
 
 @pytest.fixture
@@ -47,7 +48,7 @@ def test_marks_are_merged_and_the_file_is_left_alone(run_grade, marks, content):
 
 def test_a_late_student_is_added_in_the_file_s_own_layout(run_grade, marks, saved):
     text = 'mark;Student;my notes;question\r\n2,5;7;"a;\nb";q3\r\n;Zoë;;q3'
-    marks.write_bytes(text.encode("cp1252"))
+    marks.write_bytes(text.encode())
     assert run_grade({"李.ipynb": saved})["李"]["q3"] == "not yet marked"
     assert marks.read_bytes().decode("utf-8-sig") == text + "\r\n;李;;q3\r\n"
 
@@ -58,6 +59,47 @@ def test_a_mark_does_not_carry_over_to_a_new_answer(run_grade, marks, saved):
     assert [row["q3"] for row in rows.values()] == ["not yet marked", "1"]
     assert "changed since it was marked" in rows["007"]["notes"]
     assert [row["mark"] for row in table(marks)] == ["1", "1", ""]
+
+
+@pytest.mark.parametrize("with_id", [True, False])
+def test_an_override_does_not_stick_to_a_new_answer_that_prints_alike(
+    run_grade, marks, saved, with_id
+):
+    record(saved, "q2")["answer"] = {"numbers": [1] * 101}
+    results, _ = run_grade.raw({"007.ipynb": saved})
+    answer_id = results[0].outcomes[1].answer_id * with_id
+    marks.write_bytes(marks.read_bytes() + f"007,q2,0.5,,Nearly,{answer_id}\n".encode())
+    record(saved, "q2")["answer"] = {"numbers": [2] * 101}
+    for _ in range(2):
+        row = run_grade({"007.ipynb": saved})["007"]
+        assert row["q2"] == "0" and "q2 has changed since it was marked" in row["notes"]
+    assert "Nearly" not in (marks.parent / "feedback" / "007.html").read_text(encoding="utf-8")
+    marks.write_bytes(marks.read_bytes().replace(b"007,q2,,", b"007,q2,0.5,"))
+    assert run_grade({})["007"]["q2"] == "0.5"
+
+
+def test_two_different_marks_leave_the_answer_open(run_grade, marks):
+    marks.write_text(CLEAN + "7,q3,1,\n", encoding="utf-8", newline="")
+    assert run_grade({})["007"]["status"] == "two marks"
+
+
+@pytest.mark.parametrize("comment", ["bon résumé", "très bien", "schön"])
+def test_text_in_an_unknown_encoding_is_refused_and_left_alone(run_grade, marks, saved, comment):
+    content = f"student,question,mark,comment\n007,q3,1,{comment}\n".encode("mac_roman")
+    marks.write_bytes(content)
+    with pytest.raises(ValueError, match="CSV UTF-8"):
+        run_grade({"late.ipynb": saved})
+    assert marks.read_bytes() == content
+
+
+def test_windows_text_keeps_its_bytes_as_rows_are_added(run_grade, marks, saved):
+    marks.write_bytes(CLEAN.encode("cp1252"))
+    run_grade({"late.ipynb": saved})
+    expected = (CLEAN + "late,q3,,\r\n").encode("cp1252")
+    assert marks.read_bytes() == expected
+    results, notes = run_grade.raw({"李.ipynb": saved})
+    assert len(results) == 4 and "lacks its new rows" in " ".join(notes)
+    assert marks.read_bytes() == expected
 
 
 def test_a_mark_settles_or_overrides_a_checked_question(run_grade, marks, saved):
@@ -101,7 +143,8 @@ def test_marks_for_nobody_are_kept_and_reported(coin, marks, tmp_path):
         (CLEAN.replace("2.5", "2,5"), "line 2: there are more cells"),
         (CLEAN.replace("Très", '"Très'), "line 2: a quotation mark"),
         ("student,question,mark,out_of,comment\n007,q3,2,5,3,\n", "line 2: .* out_of"),
-        (CLEAN + "7,q3,1,\n", "lines 2 and 4: 007 has different marks"),
+        (HEADER + "007,q2,1,,Right idea, wrong order\n", "line 2: 'wrong order' is not an"),
+        (HEADER + "007,q2,1,,Right, but, see me\n", "line 2: 'but' is not an"),
         (CLEAN.replace("mark,", ""), "needs a header row"),
         ("student,question,mark,assignment\n007,q3,1,hw2\n", "marks for hw2, not coin"),
     ],

@@ -1,11 +1,18 @@
 """The feedback pages and the instructor's page."""
 
+import base64
+import io
+import re
+
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from PIL import Image
 
-from bayesgrid.homework.grade.markup import render
-from bayesgrid.homework.grade.pages import page_name
-from tests.homework.helpers import answer, record, table
+from bayesgrid.homework.grade.folder import safe_name
+from bayesgrid.homework.grade.report.markup import render
+from tests.homework.helpers import answer, cell, record, table
 
 
 def page(path):
@@ -19,8 +26,7 @@ def test_the_instructor_sees_rubric_answers_and_mistakes(run_grade, saved, tmp_p
     assert [name.text for name in instructor.select(".marking article h3")] == ["ann", "bo"]
     count, question, hint = instructor.find(id="mistakes").find_next("table").select("td")
     assert (count.text, question.text) == ("2", "q2") and "swapped" in hint.text
-    for link in instructor.select("a[href^=feedback]"):
-        assert (tmp_path / "out" / link["href"]).is_file()
+    assert not instructor.select("a")  # JupyterLab's viewer answers every link with a 403
 
 
 def test_feedback_gives_away_no_key_rubric_or_classmate(run_grade, saved, tmp_path):
@@ -69,17 +75,68 @@ def test_mathematics_needs_no_network():
 
 
 def test_page_names_are_safe_and_distinct():
-    names = [page_name(name) for name in ("a b", "a_b", "a/b", "..", "con", "李" * 200, "李" * 201)]
+    names = [safe_name(name) for name in ("a b", "a_b", "a/b", "..", "con", "李" * 200, "李" * 201)]
     assert len(set(names)) == len(names)
-    assert all(
-        "/" not in n and len(n.encode()) < 255 and not n.startswith((".", "con.")) for n in names
-    )
+    assert all("/" not in n and len(n.encode()) < 240 and n not in ("..", "con") for n in names)
 
 
-def test_the_page_of_a_student_who_has_gone_is_removed(run_grade, saved, tmp_path):
-    run_grade({"ann.ipynb": saved, "bo.ipynb": saved})
-    (tmp_path / "out" / "feedback" / "mine.html").write_text("My own notes")
-    (tmp_path / "in" / "bo.ipynb").unlink()
+def picture(side):
+    pixels = np.random.default_rng(0).integers(0, 256, (side, side, 3), dtype=np.uint8)
+    Image.fromarray(pixels).save(stream := io.BytesIO(), "PNG")
+    return base64.b64encode(stream.getvalue()).decode()
+
+
+def test_plots_photos_and_outputs_are_shown_to_the_marker(run_grade, saved, tmp_path):
+    written = cell(answer(saved, q3="![](attachment:a.png)"), "q3-answer")
+    written.attachments = {"a.png": {"image/png": picture(1700)}}
+    outputs = [
+        new_output("stream", text="0.6667 against 0.7"),
+        new_output("display_data", {"image/png": picture(2)}),
+        new_output("display_data", {"text/html": "<button>x</button>", "text/plain": "a table"}),
+    ]
+    saved.cells.insert(-1, new_code_cell("compare()", outputs=outputs))
+    saved.cells.insert(-1, new_markdown_cell(f"![](data:image/png;base64,{picture(3)})"))
+    run_grade({"ann/coin.ipynb": saved, "ann/scan.pdf": b"%PDF"})
+    shown = page(tmp_path / "out" / "instructor.html").select_one(".marking article")
+    pictures = [base64.b64decode(image["src"].split(",")[1]) for image in shown.select("img")]
+    assert [Image.open(io.BytesIO(each)).width for each in pictures] == [1600, 2, 3]
+    assert [each.text for each in shown.select("pre")] == ["compare()", outputs[0].text, "a table"]
+    assert (tmp_path / "out" / shown.select("code")[-1].text).read_bytes() == b"%PDF"
+
+
+@pytest.mark.parametrize("with_questions", [True, False])
+def test_retyped_cells_are_graded_and_shown(run_grade, saved, tmp_path, with_questions):
+    saved.cells = [c for c in saved.cells if with_questions or not c.id.endswith("-text")]
+    for number, each in enumerate(saved.cells):
+        each.id, each.metadata = f"new-{number}", {}
+    row = run_grade({"ann.ipynb": saved})["ann"]
+    assert (row["q1"], row["q2"], row["q3"]) == ("2", "0", "not yet marked")
+    shown = page(tmp_path / "out" / "instructor.html").select_one(".marking article")
+    assert "The flat prior pulls" in shown.text
+
+
+def test_part_marks_keep_the_hint_and_comments_show_mathematics(run_grade, saved, tmp_path):
+    run_grade({"ann.ipynb": saved})
+    marks = "student,question,mark,comment\nann,q2,0.5,Think of $\\theta$\n"
+    (tmp_path / "out" / "marks.csv").write_text(marks)
     run_grade({})
-    names = {path.name for path in (tmp_path / "out" / "feedback").iterdir()}
-    assert names == {"ann.html", "mine.html"}
+    card = page(tmp_path / "out" / "feedback" / "ann.html").select("article")[1]
+    assert "look swapped" in card.text and card.select_one(".comment math").text == "θ"
+
+
+def test_tags_have_enough_contrast(run_grade, saved, tmp_path):
+    def luminance(colour):
+        linear = np.where(colour > 0.04045, ((colour + 0.055) / 1.055) ** 2.4, colour / 12.92)
+        return linear @ [0.2126, 0.7152, 0.0722] + 0.05
+
+    run_grade({"ann.ipynb": saved})
+    style = page(tmp_path / "out" / "feedback" / "ann.html").style.text.replace("#fff;", "#ffffff;")
+    light, dark = re.findall(r":root \{(.*?)\}", style, re.S)
+    for theme in (light, dark):
+        named = dict(re.findall(r"--(\w+): #(\w{6})", theme))
+        colours = {name: np.array(list(bytes.fromhex(code))) / 255 for name, code in named.items()}
+        for tone in ("good", "bad", "none", "marked", "waiting"):
+            for ground in ("card", "paper"):
+                tint = 0.1 * colours[tone] + 0.9 * colours[ground]
+                ratio = luminance(colours[tone]) / luminance(tint)
+                assert max(ratio, 1 / ratio) >= 4.5, (tone, ground)

@@ -1,45 +1,176 @@
-"""Grade a whole class, and write the results."""
+"""Add a download to a class's results, grade the class, and write everything out."""
 
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
 
-from bayesgrid.homework.grade.gradebook import write_gradebook
-from bayesgrid.homework.grade.grading import grade_submission
-from bayesgrid.homework.grade.marks import MarksFile
-from bayesgrid.homework.grade.pages import write_pages
-from bayesgrid.homework.grade.results import Result
-from bayesgrid.homework.grade.submissions import open_submissions
+from bayesgrid.homework.files import write_whole
+from bayesgrid.homework.grade.download.files import open_files
+from bayesgrid.homework.grade.download.intake import Intake
+from bayesgrid.homework.grade.download.submissions import sort_out
+from bayesgrid.homework.grade.folder import Folder, safe_name
+from bayesgrid.homework.grade.judge.outcomes import text_of
+from bayesgrid.homework.grade.judge.submission import judge
+from bayesgrid.homework.grade.marks.editing import Editing, open_marks
+from bayesgrid.homework.grade.report.publish import Publisher, listing
+from bayesgrid.homework.grade.results import Book, Outcome, QuestionText, Result, State
+from bayesgrid.homework.grade.roster import Roster, read_roster
+from bayesgrid.homework.grade.upgrade import earlier_results
 from bayesgrid.homework.release.master import Assignment
 
 
 def grade(
-    assignment: Assignment, source: Path, out: Path, *, timeout: float | None = None, jobs: int = 1
+    assignment: Assignment,
+    source: Path,
+    out: Path,
+    *,
+    timeout: float | None = None,
+    jobs: int = 1,
+    roster: Path | None = None,
+    column: str = "",
+    due: str = "",
 ) -> tuple[list[Result], list[str]]:
-    """Grade a folder or zip into `out`. Return each student's result, and notes on the batch.
+    """Grade a folder or zip into `out`. Return the whole class's results, and notes on it.
 
-    With a `timeout`, each notebook is first run for at most that many seconds, `jobs` at a time.
+    With a `timeout`, the download's notebooks are first run for at most that many seconds, `jobs`
+    at a time. `roster`, its `column` and the `due` time are remembered.
     """
-    if out.is_file() or out.resolve() == source.resolve():
-        raise ValueError("Give --out a folder of its own: the submissions are never changed.")
-    MarksFile(out / "marks.csv", assignment)  # a fault in it should not wait for a long run
-    own_names = {assignment.name, assignment.path.stem}
-    with open_submissions(source, own_names, (out, assignment.path)) as (submissions, ignored):
-        if not any(submission.notebooks for submission in submissions):
+    folder = Folder(out)
+    _require_room(folder, source, with_roster=roster is not None)
+    book = Book(assignment.name, assignment.title, list(map(text_of, assignment.questions)))
+    with open_files(source, (out, assignment.path)) as (files, refused):
+        if not any(file.is_notebook or file.is_zip for file in files) and not (
+            files and folder.results.exists()
+        ):
             raise ValueError(f"There are no notebooks (.ipynb files) in {source}.")
-        pool = ThreadPoolExecutor(1 if timeout is None else jobs)
-        try:
-            graded = pool.map(partial(grade_submission, assignment, timeout=timeout), submissions)
-            results = list(tqdm(graded, "Grading", len(submissions), unit=" students"))
-        finally:
-            pool.shutdown(cancel_futures=True)
-    # Read again, since marks may have been saved in the meantime.
-    results, notes = MarksFile(out / "marks.csv", assignment).merge(results)
-    if ignored:
-        more = f" and {len(ignored) - 20:,} more" if ignored[20:] else ""
-        notes.append(f"Not graded: {', '.join(map(repr, ignored[:20]))}{more}.")
-    write_gradebook(out / "gradebook.csv", assignment, results)
-    write_pages(out, assignment, results, notes)
-    return results, notes
+        with folder.lock("grade"):
+            _take_up(folder, book)
+            book.due = due or book.due
+            listed = _choose_roster(folder, book, roster, column)
+            names = {assignment.name, assignment.path.stem}
+            ids = listed.ids if listed else ()
+            submissions, nobodys = sort_out(files, names, book.results, ids)
+            intake = Intake(folder, book.results)
+            for submission in submissions:
+                intake.add(submission)
+            changes = _changes(intake) if book.results else []
+            ignored = [*refused, *("/".join(file.parts) for file in nobodys)]
+            book.notes = [f"Not graded: {listing(map(repr, ignored), 20)}."] if ignored else []
+            changes += _judge_class(assignment, folder, book, intake, timeout, jobs)
+            if roster and listed:
+                write_whole(folder.roster, listed.content)
+            changes += _save(folder, book)
+            results, notes = Publisher(folder).publish()
+    return results, [*changes, *notes]
+
+
+def _require_room(folder: Folder, source: Path, with_roster: bool) -> None:
+    inside = source.resolve().is_relative_to(folder.handed_in.resolve())
+    if folder.path.is_file() or folder.path.resolve() == source.resolve() or inside:
+        raise ValueError("Give --out a folder of its own: the submissions are never changed.")
+    uploads = [folder.upload_grades, folder.upload_feedback] if with_roster else []
+    for path in (folder.gradebook, folder.instructor_page, *uploads):
+        folder.require_own(path)
+
+
+def _take_up(folder: Folder, book: Book) -> None:
+    """Fill a new book with what the folder holds. A fault there should not wait for a long run."""
+    if not folder.results.exists():
+        book.results = earlier_results(folder, book)
+        book.ties = Editing(folder, book).ties
+        return
+    before = folder.load()
+    if before.assignment != book.assignment:
+        raise ValueError(
+            f"{folder.path} holds results for {before.assignment}, not {book.assignment}. Give "
+            "each assignment its own --out folder."
+        )
+    # A mark typed since the last run is for the answer that was there to be read.
+    book.ties = Editing(folder, before).ties
+    book.results, book.column, book.due = before.results, before.column, before.due
+
+
+def _choose_roster(folder: Folder, book: Book, path: Path | None, column: str) -> Roster | None:
+    if path is None and not folder.roster.exists():
+        if column:
+            raise ValueError("--column names a column of the roster. Give --roster too.")
+        return None
+    roster = read_roster(path or folder.roster, book, column)
+    book.column = roster.column
+    return roster
+
+
+def _changes(intake: Intake) -> list[str]:
+    groups = {
+        "New to the class": intake.joined,
+        "Handed in again, so the new notebook is graded": intake.resubmitted,
+        "This download has an earlier version, so the later one stands": intake.outdated,
+    }
+    return [f"{what}: {listing(students)}." for what, students in groups.items() if students]
+
+
+def _judge_class(
+    assignment: Assignment,
+    folder: Folder,
+    book: Book,
+    intake: Intake,
+    timeout: float | None,
+    jobs: int,
+) -> list[str]:
+    """Judge everyone afresh, since the master may have been mended. Say who was taken out."""
+
+    def has_files(result: Result) -> bool:
+        return any(file.path for file in result.files)
+
+    def is_there(result: Result) -> bool:
+        return (folder.handed_in / safe_name(result.student)).exists()
+
+    def judge_one(result: Result) -> Result:
+        is_new = result.student in intake.in_download
+        if is_new or (has_files(result) and is_there(result)):
+            result = judge(assignment, folder, result, timeout if is_new else None)
+        else:
+            files = tuple(replace(file, path="") for file in result.files)
+            outcomes = tuple(_as_before(result, question) for question in book.questions)
+            result = replace(result, files=files, outcomes=outcomes)
+        is_late = bool(book.due) and result.origin.time > book.due
+        return replace(result, late=result.origin.late or is_late)
+
+    everyone = [intake.results[name] for name in sorted(intake.results)]
+    # Deleting one student's folder takes them out. Clearing all of handed-in only saves space.
+    gone = [result for result in everyone if has_files(result) and not is_there(result)]
+    gone = gone if intake.had_copies else []
+    staying = [result for result in everyone if result not in gone]
+    pool = ThreadPoolExecutor(1 if timeout is None else jobs)
+    try:
+        judged = pool.map(judge_one, staying)
+        book.results = list(tqdm(judged, "Grading", len(staying), unit=" students"))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    students = listing(result.student for result in gone)
+    return [f"Taken out, since their folder in handed-in was deleted: {students}."] if gone else []
+
+
+def _as_before(result: Result, question: QuestionText) -> Outcome:
+    """The kept outcome of a student whose files are not here to be judged again."""
+    for outcome in result.outcomes:
+        if (outcome.question.name, outcome.question.points) == (question.name, question.points):
+            return replace(outcome, question=question)
+    return Outcome(question, State.MISSING, reason="The master has changed since it was graded.")
+
+
+def _save(folder: Folder, book: Book) -> list[str]:
+    """Store the results, and give marks.csv its new rows."""
+    for result in book.results:
+        folder.require_own(folder.page(result.student))
+    try:
+        with open_marks(folder, book) as marking:
+            book.ties = marking.ties
+            folder.save(book)
+            marking.results()  # stop at a doubtful mark before adding to the file
+            marking.add_rows()
+    except UnicodeError as error:
+        return [f"marks.csv lacks its new rows. {error}"]
+    return marking.restored

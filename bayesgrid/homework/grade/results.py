@@ -1,10 +1,9 @@
-"""What became of each question and each student."""
+"""What became of each question and each student, as plain data that can be stored."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from bayesgrid.homework.check.record import digest
-from bayesgrid.homework.release.master import Question
+SEVERAL = "Several files, taken to be one student's"
 
 
 class State(StrEnum):
@@ -17,7 +16,10 @@ class State(StrEnum):
     UNREADABLE = "unreadable"
     WRONG_ASSIGNMENT = "wrong assignment"
     TWO_FILES = "two files"
+    TWO_MARKS = "two marks"
     OTHER_RELEASE = "other release"
+    DATA_EDITED = "data edited"
+    SEE_FILES = "see files"
     STALE = "stale"
     NOT_RUN = "not run"
     STOPPED = "did not finish"
@@ -27,27 +29,88 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """One student's result on one question. `reason` is a check's hint, or why it has no points."""
+class QuestionText:
+    """What the marker and the pages need of a question, so that they need no master."""
 
-    question: Question
+    name: str
+    points: float
+    title: str
+    prompt: str
+    checked: bool
+    rubric: str
+    model_answer: str
+
+
+@dataclass(frozen=True)
+class Part:
+    """A piece of a student's work: "markdown", "code", "output", or a "picture" by file name."""
+
+    kind: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One student's result on one question.
+
+    `answer` is a checked answer in brief, and `hint` the mistake that it shows. `reason` says why
+    there are no points yet. `key`, and whether it `accepts` the answer, are for the marker alone.
+    `answer_id` ties a mark to this answer; `old_ids` are what bayesgrid 0.1 may have called it.
+    """
+
+    question: QuestionText
     state: State
     points: float | None = None
     answer: str = ""
     reason: str = ""
+    hint: str = ""
+    key: str = ""
+    accepted: bool | None = None
+    work: tuple[Part, ...] = ()
+    answer_id: str = ""
+    old_ids: tuple[str, ...] = ()
     comment: str = ""
 
-    @property
-    def answer_id(self) -> str:
-        """Ties a mark to the answer it was given for. The letter keeps a spreadsheet off it."""
-        return "v" + digest(" ".join(self.answer.split()))
+
+@dataclass(frozen=True)
+class Origin:
+    """What a course system says of a submission: its own id and name for the student, and when."""
+
+    system: str = ""
+    id: str = ""
+    name: str = ""
+    attachment: str = ""
+    time: str = ""
+    late: bool = False
+
+
+@dataclass(frozen=True)
+class KeptFile:
+    """A file as the student named it, and the path of its copy below handed-in/."""
+
+    name: str
+    path: str
+    digest: str
+    is_notebook: bool
 
 
 @dataclass(frozen=True)
 class Result:
+    """One student's files and outcomes.
+
+    `remarks` came with the download, and `notes` from grading. `replaced` has a digest for each
+    set of notebooks that a later one replaced. `old_names` are the student's in bayesgrid 0.1.
+    """
+
     student: str
-    outcomes: list[Outcome]
-    notes: list[str] = field(default_factory=list)
+    origin: Origin = Origin()
+    files: tuple[KeptFile, ...] = ()
+    remarks: tuple[str, ...] = ()
+    replaced: tuple[str, ...] = ()
+    old_names: tuple[str, ...] = ()
+    outcomes: tuple[Outcome, ...] = ()
+    notes: tuple[str, ...] = ()
+    late: bool = False
 
     @property
     def waiting(self) -> list[Outcome]:
@@ -68,3 +131,24 @@ class Result:
     def status(self) -> str:
         states = {outcome.state for outcome in self.waiting}
         return "; ".join(state for state in State if state in states) or "graded"
+
+
+@dataclass
+class Book:
+    """A class's results before marks are applied: all that `grade` keeps between runs.
+
+    `ties` gives the answer that each mark with no answer id of its own was first seen with.
+    """
+
+    assignment: str
+    title: str
+    questions: list[QuestionText]
+    results: list[Result] = field(default_factory=list)
+    ties: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    column: str = ""
+    due: str = ""
+
+    @property
+    def points(self) -> float:
+        return sum(question.points for question in self.questions)

@@ -16,7 +16,11 @@ _REFUSED = re.compile(r"\\(def|(re)?newcommand|newenvironment|DeclareMath|href|s
 
 class _Renderer(mistune.HTMLRenderer):
     def image(self, text: str, url: str, title: str | None = None) -> str:
-        return "<em>(a picture: see the notebook)</em>"
+        return (
+            ""
+            if url.startswith(("attachment:", "pasted"))
+            else f"<em>(a picture: {escape(url[:100])})</em>"
+        )
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
         return text if url.startswith(("#", ".")) else f"{text} ({escape(url)})"
@@ -34,7 +38,7 @@ class _Renderer(mistune.HTMLRenderer):
 _markdown = mistune.create_markdown(renderer=_Renderer(escape=True), plugins=["math", "table"])
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=8192)
 def render(text: str) -> Markup:
     """Render Markdown. HTML in it shows as text, and nothing is loaded or linked."""
     try:

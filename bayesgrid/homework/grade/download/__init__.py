@@ -1,0 +1,1 @@
+"""Which files a download holds, and whose they are."""

@@ -1,0 +1,1 @@
+"""What each answer in a submission earns before anyone marks it."""

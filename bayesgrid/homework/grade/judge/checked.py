@@ -1,0 +1,156 @@
+"""Judge a checked question by the records that its check left."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from bayesgrid.homework.check.keys import Key
+from bayesgrid.homework.check.record import Record, code_digest
+from bayesgrid.homework.execute import first_error
+from bayesgrid.homework.grade.judge.layout import Layout
+from bayesgrid.homework.grade.judge.outcomes import answer_id, old_id, text_of
+from bayesgrid.homework.grade.judge.rerun import Run
+from bayesgrid.homework.grade.judge.work import parts_of
+from bayesgrid.homework.grade.results import Outcome, State
+from bayesgrid.homework.notebooks import find_cell, find_copies
+from bayesgrid.homework.release.master import Question
+
+Records = list[tuple[NotebookNode, Record]]
+
+
+def judge_saved(question: Question, key: Key, found: Records, layout: Layout) -> Outcome:
+    """Judge the answer as saved. Where it may not be the student's last word, hold it open."""
+    found = sorted(found, key=lambda pair: pair[0].get("execution_count") or 0)
+    current = [r for check, r in found if _is_current(r, check, question, key, layout)]
+    if not found:
+        return _unrecorded(question, layout, "")
+    if not current:
+        reason = "The answer's cell was edited or run again after its check last ran."
+        return _held(_judge(question, key, found[-1][1]), State.STALE, reason)
+    record = current[-1]
+    outcome = _judge(question, key, record)
+    if outcome.state is State.WRONG and edited_data(question, layout):
+        reason = "A given cell above was changed, so this may be right for other data."
+        return _held(outcome, State.DATA_EDITED, reason)
+    if outcome.state is not State.BLANK:
+        return outcome
+    if any(map(first_error, layout.answer_cells(question))):
+        return _unrecorded(question, layout, "")
+    seen = {code_digest(""), *record.history}
+    for cell in layout.added(question):
+        if cell.cell_type == "code" and code_digest(cell.source) not in seen:
+            reason = "The check saw no answer, but a new cell beside it was not run before it."
+            return _held(outcome, State.STALE, reason)
+    return outcome
+
+
+def judge_run(question: Question, key: Key, saved: Records, run: Run) -> Outcome:
+    """Judge the answer that the notebook gave when run from the top. See `restore_cells`."""
+    found = run.records.get(question.name, [])
+    records = [record for cell, record in found if cell.get("id") == question.cell.id]
+    answered = [record for record in records if record.answer]
+    work = run.layout.answer_cells(question) + run.layout.added(question)
+    if not records or (not answered and any(map(first_error, work))):
+        return _unrecorded(question, run.layout, run.stopped)
+    best = max(answered or records, key=lambda record: key.accepts(record.answer))
+    outcome = _judge(question, key, best)
+    if (
+        outcome.points == 0
+        and not outcome.accepted
+        and any(key.accepts(r.answer) for _, r in saved)
+    ):
+        return replace(outcome, reason="It was right as saved, but not when run from the top.")
+    return outcome
+
+
+def with_work(outcome: Outcome, question: Question, layout: Layout, pictures: Path) -> Outcome:
+    """Add the saved cells behind an outcome. With no answer, a mark is tied to those."""
+    cells = layout.answer_cells(question) + layout.added(question)
+    cells += layout.edited(question.cell)
+    sources = answer_id(*(cell.source for cell in layout.in_order(cells)))
+    if outcome.state is State.DATA_EDITED:
+        cells += edited_data(question, layout)
+    return replace(
+        outcome,
+        key=str(question.key.answer) if question.key else "",
+        work=parts_of(layout.in_order(cells), pictures),
+        answer_id=outcome.answer_id or sources,
+    )
+
+
+def edited_data(question: Question, layout: Layout) -> list[NotebookNode]:
+    """The given cells above a question that the student changed."""
+    order = [cell.id for cell in layout.assignment.cells]
+    above = order[: order.index(question.cell.id)]
+    return [cell for given in layout.given() if given.id in above for cell in layout.edited(given)]
+
+
+def _judge(question: Question, key: Key, record: Record) -> Outcome:
+    answer = record.answer
+    if not answer:
+        return Outcome(text_of(question), State.BLANK, 0, old_ids=(old_id(""),))
+    accepted = key.accepts(answer)
+    outcome = Outcome(
+        text_of(question),
+        State.RIGHT if accepted else State.WRONG,
+        question.points if accepted else 0,
+        str(answer),
+        hint="" if accepted else key.diagnose(answer),
+        accepted=accepted,
+        answer_id=answer_id(json.dumps(answer.to_json(), sort_keys=True)),
+        old_ids=(old_id(str(answer)),),
+    )
+    if not accepted and record.key not in ("", key.fingerprint):
+        reason = "This copy comes from a version of the homework with a different answer here."
+        return replace(_held(outcome, State.OTHER_RELEASE, reason), hint="")
+    return outcome
+
+
+def _held(outcome: Outcome, state: State, reason: str) -> Outcome:
+    return replace(outcome, state=state, points=None, reason=reason)
+
+
+def _is_current(
+    record: Record, check: NotebookNode, question: Question, key: Key, layout: Layout
+) -> bool:
+    """Whether each answer cell, as saved, is what had last been run when the check ran."""
+    history = record.history
+
+    def ran_before(cell: NotebookNode, released: NotebookNode) -> bool:
+        code = code_digest(cell.source)
+        if code in (code_digest(released.source), code_digest("")):
+            return True  # the answer was worked out somewhere else
+        if not (cell.get("execution_count") and check.get("execution_count")):
+            return code in history
+        steps_back = check.execution_count - cell.execution_count
+        if not history:
+            return steps_back >= 0
+        if 0 <= steps_back < len(history) and history[-1 - steps_back] == code:
+            return True
+        # It was run again unchanged. A wrong answer may have been mended by a cell further up.
+        if code not in history or not key.accepts(record.answer):
+            return False
+        since = history[len(history) - history[::-1].index(code) : -1]
+        return set(since) <= {code_digest(other.source) for other in layout.cells}
+
+    return all(
+        any(ran_before(cell, released) for cell in copies)
+        for released in question.work
+        if (copies := find_cell(layout.cells, released))
+    )
+
+
+def _unrecorded(question: Question, layout: Layout, stopped: str) -> Outcome:
+    checks = find_copies(layout.cells, question.cell)
+    cells = layout.answer_cells(question) + layout.added(question) + checks
+    if error := next(filter(None, map(first_error, cells)), ""):
+        state, reason = State.ERROR, f"The code raised {error}"
+    elif stopped:
+        state, reason = State.STOPPED, f"The run was stopped: {stopped}."
+    elif not checks:
+        state, reason = State.MISSING, "The check's cell is not in the notebook."
+    else:
+        state, reason = State.NOT_RUN, "The notebook was saved with this check not run."
+    return Outcome(text_of(question), state, reason=reason, old_ids=(old_id(""),))

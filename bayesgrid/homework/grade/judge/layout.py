@@ -1,0 +1,83 @@
+"""Find the released cells in a submission, and the question that each added cell belongs to."""
+
+import re
+from collections import Counter
+
+from nbformat import NotebookNode
+
+from bayesgrid.homework.check.record import code_digest
+from bayesgrid.homework.notebooks import find_cell, find_copies, grading_metadata
+from bayesgrid.homework.release.master import Assignment, Question
+
+_CHECK = re.compile(r"""^\w+\.check\(\s*["'](.+?)["']""", re.M)
+
+
+class Layout:
+    """A submission's cells. Retyped ones get back the ids of the released cells that they match."""
+
+    def __init__(self, assignment: Assignment, cells: list[NotebookNode]) -> None:
+        self.assignment, self.cells = assignment, cells
+        self._restore_ids()
+        self._added: dict[str, list[NotebookNode]] = {q.name: [] for q in assignment.questions}
+        owners: dict[str, str] = {}
+        waiting = []
+        ends = {question.cell.id: question.name for question in assignment.questions}
+        for released in assignment.cells:
+            waiting.append(released.id)
+            if released.id in ends:
+                owners |= dict.fromkeys(waiting, ends[released.id])
+                waiting = []
+        owner = None
+        for cell in cells:
+            if cell.get("id") in owners or cell.get("id") in waiting:
+                owner = owners.get(cell.id)
+            elif owner and self.is_added(cell):
+                self._added[owner].append(cell)
+
+    def is_added(self, cell: NotebookNode) -> bool:
+        return not (self.assignment.has_cell(cell) or cell.metadata.get("nbgrader"))
+
+    def added(self, question: Question) -> list[NotebookNode]:
+        """The cells that the student added between this question's text and the next one's."""
+        return self._added[question.name]
+
+    def answer_cells(self, question: Question) -> list[NotebookNode]:
+        return [cell for released in question.work for cell in find_cell(self.cells, released)]
+
+    def in_order(self, wanted: list[NotebookNode]) -> list[NotebookNode]:
+        identities = set(map(id, wanted))
+        return [cell for cell in self.cells if id(cell) in identities]
+
+    def given(self) -> list[NotebookNode]:
+        """The released code that students are not to change: the imports and the data."""
+        return [
+            cell
+            for cell in self.assignment.cells
+            if cell.cell_type == "code"
+            and (role := grading_metadata(cell)).get("locked")
+            and not role.get("grade")
+            and cell.id != self.assignment.setup.id
+        ]
+
+    def edited(self, released: NotebookNode) -> list[NotebookNode]:
+        """The student's versions of a released cell whose code is not the released code."""
+        copies = find_copies(self.cells, released)
+        return [c for c in copies if code_digest(c.source) != code_digest(released.source)]
+
+    def _restore_ids(self) -> None:
+        released = self.assignment.cells
+        ids = {cell.id for cell in released}
+        strangers = [cell for cell in self.cells if cell.get("id") not in ids]
+        if not strangers:
+            return
+        by_name = {grading_metadata(cell).get("grade_id"): cell.id for cell in released}
+        uses = Counter(cell.source.strip() for cell in released)
+        by_source = {c.source.strip(): c.id for c in released if uses[c.source.strip()] == 1}
+        checks = {q.name: q.cell.id for q in self.assignment.questions if q.key}
+        absent = ids - {cell.get("id") for cell in self.cells}
+        for cell in strangers:
+            name = grading_metadata(cell).get("grade_id")
+            check = _CHECK.search(cell.source) if cell.cell_type == "code" else None
+            match = by_name.get(name) if name else by_source.get(cell.source.strip())
+            if (match := match or (check and checks.get(check[1]))) in absent:
+                cell.id = match

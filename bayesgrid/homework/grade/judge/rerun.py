@@ -1,0 +1,89 @@
+"""Run a student's notebook afresh, for ``grade --run``. This is no sandbox."""
+
+import copy
+import json
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from bayesgrid.homework.check.record import code_digest, read_records
+from bayesgrid.homework.files import write_whole
+from bayesgrid.homework.grade.judge.layout import Layout
+from bayesgrid.homework.grade.rerun import run_apart
+from bayesgrid.homework.notebooks import (
+    SETUP_LINE,
+    find_cell,
+    find_copies,
+    parse_notebook,
+    positions,
+)
+from bayesgrid.homework.release.master import Assignment, Question
+
+
+class Run:
+    """A kept run: the notebook with only its records and errors, and why it stopped, if it did."""
+
+    def __init__(self, path: Path, assignment: Assignment) -> None:
+        notebook = parse_notebook(path.read_bytes())
+        self.layout = Layout(assignment, notebook.cells)
+        self.records = read_records(notebook, assignment.name)
+        self.stopped: str = notebook.metadata.stopped
+
+
+def run_and_keep(
+    notebook: NotebookNode, assignment: Assignment, timeout: float, path: Path
+) -> None:
+    """Run a copy of a notebook in a temporary folder, and save what came of it."""
+    notebook = copy.deepcopy(notebook)
+    restore_cells(Layout(assignment, notebook.cells))
+    stopped = run_apart(notebook, assignment, timeout)
+    for cell in notebook.cells:
+        cell.pop("attachments", None)
+    notebook.metadata = nbformat.from_dict({"stopped": stopped})
+    write_whole(path, json.dumps(notebook))
+
+
+def restore_cells(layout: Layout) -> None:
+    """Put the given cells and the checks back, whatever became of the student's own.
+
+    A check goes below its answer, below any new cells there, and at the end of the notebook,
+    since a student may have worked the answer out in any of those places.
+    """
+    cells, assignment = layout.cells, layout.assignment
+    if not any(SETUP_LINE.search(cell.source) for cell in cells):
+        cells.insert(0, nbformat.from_dict(assignment.setup))
+    given = {cell.id for cell in layout.given()}
+    previous = [next(cell for cell in cells if SETUP_LINE.search(cell.source))]
+    for released in assignment.cells:
+        if released.id in given and (layout.edited(released) or not find_cell(cells, released)):
+            _insert_after(cells, find_copies(cells, released) or previous, released)
+        previous = find_cell(cells, released) or previous
+    checked = [question for question in assignment.questions if question.key]
+    at_the_end = [nbformat.from_dict(question.cell) for question in checked]
+    for question in checked:
+        _restore_check(layout, question)
+    cells += at_the_end
+
+
+def _restore_check(layout: Layout, question: Question) -> None:
+    cells, added = layout.cells, layout.added(question)
+    checks, answers = find_copies(cells, question.cell), layout.answer_cells(question)
+    stubs = {code_digest(released.source) for released in question.work}
+    for cell in answers:  # an untouched `x = ...` must not undo the work in a new cell above it
+        if added and code_digest(cell.source) in stubs:
+            stub = cells.pop(positions(cells, [cell])[0])
+            cells.insert(positions(cells, added)[0], stub)
+    for anchors in (checks + answers, added):
+        if anchors:
+            _insert_after(cells, anchors, question.cell)
+    # The student's own versions still run, since they may hold work, but as ordinary cells.
+    for number, cell in enumerate(checks):
+        cell.metadata.pop("nbgrader", None)
+        cell.id = f"own-{question.cell.id}-{number}"
+
+
+def _insert_after(
+    cells: list[NotebookNode], anchors: list[NotebookNode], released: NotebookNode
+) -> None:
+    cells.insert(positions(cells, anchors)[-1] + 1, nbformat.from_dict(released))

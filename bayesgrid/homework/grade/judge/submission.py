@@ -1,0 +1,176 @@
+"""Judge all that one student handed in against the master's keys."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from nbformat import NotebookNode
+
+from bayesgrid.homework.check.record import NewerFormatError, read_records
+from bayesgrid.homework.grade.folder import Folder
+from bayesgrid.homework.grade.judge.checked import judge_run, judge_saved, with_work
+from bayesgrid.homework.grade.judge.layout import Layout
+from bayesgrid.homework.grade.judge.outcomes import answer_id, old_id, text_of
+from bayesgrid.homework.grade.judge.rerun import Run, run_and_keep
+from bayesgrid.homework.grade.judge.written import read_written
+from bayesgrid.homework.grade.results import SEVERAL, KeptFile, Outcome, Part, Result, State
+from bayesgrid.homework.notebooks import SETUP_LINE, parse_notebook
+from bayesgrid.homework.release.master import Assignment
+
+MAX_NOTEBOOKS_EACH = 10
+_UNGRADED = (State.UNREADABLE, State.WRONG_ASSIGNMENT)
+
+
+@dataclass
+class Version:
+    """What one of a student's notebooks earns."""
+
+    outcomes: list[Outcome]
+    notes: list[str]
+
+
+def judge(
+    assignment: Assignment, folder: Folder, result: Result, timeout: float | None = None
+) -> Result:
+    """Grade a student's kept files, first running them if there is a time limit to run to."""
+    notebooks = [file for file in result.files if file.is_notebook]
+    data = {path.name for path in assignment.data_files}
+    others = [file for file in result.files if not file.is_notebook and file.name not in data]
+    names = ", ".join(file.name for file in (notebooks or result.files)[:MAX_NOTEBOOKS_EACH])
+    notes = [f"{SEVERAL}: {names}."] if notebooks[1:] else []
+    if not notebooks:
+        versions = [_ungraded(assignment, State.UNREADABLE, "No notebook was handed in.")]
+    elif len(notebooks) > MAX_NOTEBOOKS_EACH:
+        reason = (
+            f"{len(notebooks)} notebooks were handed in; the limit is {MAX_NOTEBOOKS_EACH}. If "
+            "this folder holds several students, grade it by itself."
+        )
+        versions, notes = [_ungraded(assignment, State.UNREADABLE, reason)], []
+    else:
+        versions = [_judge_file(assignment, folder, file, timeout) for file in notebooks]
+        ungraded = [version.outcomes[0].state in _UNGRADED for version in versions]
+        others += [file for file, is_other in zip(notebooks, ungraded, strict=True) if is_other]
+    notes += dict.fromkeys(note for version in versions for note in version.notes)
+    by_question = zip(*(version.outcomes for version in versions), strict=True)
+    outcomes = [_beside_files(_reconcile(each), others) for each in by_question]
+    return replace(result, outcomes=tuple(outcomes), notes=tuple(notes))
+
+
+def _ungraded(assignment: Assignment, state: State, reason: str) -> Version:
+    outcomes = [
+        Outcome(text_of(q), state, reason=reason, answer_id=answer_id(), old_ids=(old_id(""),))
+        for q in assignment.questions
+    ]
+    return Version(outcomes, [reason])
+
+
+def _judge_file(
+    assignment: Assignment, folder: Folder, file: KeptFile, timeout: float | None
+) -> Version:
+    try:
+        if not file.path:
+            raise ValueError("The notebook could not be taken from the download.")
+        notebook = parse_notebook((folder.handed_in / file.path).read_bytes())
+        names = _assignment_names(notebook)
+        if assignment.name in names or read_records(notebook, assignment.name):
+            kept = folder.runs / f"{file.digest[:32]}.ipynb"
+            if timeout is not None:
+                run_and_keep(notebook, assignment, timeout, kept)
+            run = Run(kept, assignment) if kept.exists() else None
+            return _judge_notebook(assignment, folder, notebook, run)
+        state = State.WRONG_ASSIGNMENT
+        reason = f"It is {f'a copy of {min(names)[:50]}, ' if names else ''}not {assignment.name}."
+    except FileNotFoundError:
+        state, reason = State.UNREADABLE, "The copy in handed-in is gone. Grade its download again."
+    except OSError:
+        raise  # a full disk is no fault of the student's
+    except ValueError as error:
+        state, reason = State.UNREADABLE, str(error)
+    except Exception as error:  # whatever is wrong with one file, the others must be graded
+        state = State.UNREADABLE
+        reason = f"It could not be graded ({type(error).__name__}: {error})."
+    return _ungraded(assignment, state, reason)
+
+
+def _assignment_names(notebook: NotebookNode) -> set[str]:
+    lines = (
+        SETUP_LINE.search(cell.source) for cell in notebook.cells if "Homework(" in cell.source
+    )
+    stamped = notebook.metadata.get("bayesgrid", {}).get("assignment")
+    return {str(name) for name in [stamped, *(line["name"] for line in lines if line)] if name}
+
+
+def _judge_notebook(
+    assignment: Assignment, folder: Folder, notebook: NotebookNode, run: Run | None
+) -> Version:
+    layout = Layout(assignment, notebook.cells)
+    saved = {}
+    with suppress(*([NewerFormatError] if run else [])):  # a run replaces these records
+        saved = read_records(notebook, assignment.name)
+    notes = _oddities(layout)
+    if run and run.stopped:
+        notes.append(f"The run was stopped: {run.stopped}.")
+    outcomes = []
+    for question in assignment.questions:
+        if question.key is None:
+            outcomes.append(read_written(question, layout, folder.pictures))
+            continue
+        found = saved.get(question.name, [])
+        if run:
+            outcome = judge_run(question, question.key, found, run)
+        else:
+            outcome = judge_saved(question, question.key, found, layout)
+        if outcome.points == 0 and outcome.reason:
+            notes.append(f"{question.name} was right as saved, but not when run from the top.")
+        outcomes.append(with_work(outcome, question, layout, folder.pictures))
+    return Version(outcomes, notes)
+
+
+def _oddities(layout: Layout) -> list[str]:
+    """What an instructor would want to know, whether or not it changes a score."""
+    notes = []
+    if any(cell.cell_type == "code" and ".expect(" in cell.source for cell in layout.cells):
+        notes.append("It sets keys with expect(), as only the master does.")
+    elif edited := [q.name for q in layout.assignment.questions if q.key and layout.edited(q.cell)]:
+        notes.append(f"The check differs from the master's in {', '.join(edited)}.")
+    if any(map(layout.edited, layout.given())):
+        notes.append("A given cell, such as the data, differs from the master's.")
+    return notes
+
+
+def _reconcile(versions: tuple[Outcome, ...]) -> Outcome:
+    """One outcome from several files. Where their answers disagree, the instructor decides."""
+    answered = [v for v in versions if v.answer or v.state is State.UNMARKED]
+    if not answered:
+        # A blank is no zero while another file might hold the answer.
+        return min(
+            versions, key=lambda v: (v.state is State.WRONG_ASSIGNMENT, v.points is not None)
+        )
+    first, *rest = {version.answer_id: version for version in answered}.values()
+    # Nor is a wrong answer, while a file that was not run or not read might hold a better one.
+    unknown = any(v.points is None and v.state is not State.WRONG_ASSIGNMENT for v in versions)
+    points = {version.points for version in answered}
+    if first.question.checked:
+        if len(points) == 1 and not (unknown and points == {0}):
+            return answered[0]
+        shown = " or ".join(dict.fromkeys(version.answer for version in answered))
+        reason = "Two files were handed in, and they do not show the same answer to this."
+        first = replace(first, state=State.TWO_FILES, points=None, answer=shown, reason=reason)
+        first = replace(first, hint="", accepted=None, old_ids=(old_id(shown),))
+    for other in rest:
+        work = (*first.work, Part("markdown", "*In another file:*"), *other.work)
+        first = replace(first, work=work, answer_id=answer_id(first.answer_id, other.answer_id))
+    if rest and not first.question.checked:
+        text = " ".join(part.text for part in first.work)
+        first = replace(first, old_ids=(old_id(text),))
+    return first
+
+
+def _beside_files(outcome: Outcome, others: list[KeptFile]) -> Outcome:
+    """Other files may hold the answer. So a blank is no zero, and a mark is for them too."""
+    if not others or (outcome.question.checked and outcome.answer):
+        return outcome
+    if outcome.state is State.BLANK:
+        reason = "The notebook has no answer here, but other files were handed in."
+        outcome = replace(outcome, state=State.SEE_FILES, points=None, reason=reason)
+    digests = sorted(file.digest for file in others)
+    return replace(outcome, answer_id=answer_id(outcome.answer_id, *digests))

@@ -1,0 +1,100 @@
+"""Find a written answer or a plot, wherever near its question the student put it."""
+
+from itertools import takewhile
+from pathlib import Path
+
+from nbformat import NotebookNode, from_dict
+
+from bayesgrid.homework.check.record import code_digest
+from bayesgrid.homework.grade.judge.layout import Layout
+from bayesgrid.homework.grade.judge.outcomes import answer_id, old_id, text_of
+from bayesgrid.homework.grade.judge.work import parts_of, shortened
+from bayesgrid.homework.grade.results import Outcome, Part, State
+from bayesgrid.homework.notebooks import find_cell, find_copies, grading_metadata, positions
+from bayesgrid.homework.release.master import Question
+from bayesgrid.homework.release.redact import TEXT_STUB
+
+_STRAY = "*Not in the answer's cell, but found near or below it:*"
+
+
+def read_written(question: Question, layout: Layout, pictures: Path) -> Outcome:
+    """Gather the answer's cell, its copies, and the cells that the student added next to them."""
+    cells, released = layout.cells, layout.assignment.cells
+    prompts = find_cell(cells, released[released.index(question.cell) - 1])
+    copies = find_copies(cells, question.cell)
+    beside = _with_neighbours(layout, copies, prompts)
+    own = layout.in_order([*beside, *layout.added(question)])
+    work = parts_of([_as_typed(cell, question.cell) for cell in own], pictures)
+    texts = [_text(_as_typed(cell, question.cell)) for cell in beside]
+    if not work:  # some type in the question itself, or at the end of the notebook
+        below = cells[min(positions(cells, prompts + copies), default=0) :]
+        stray = _stray_text(layout, below)
+        texts = [_STRAY, stray] if stray else []
+        if work := parts_of([_stray_part(layout, cell) for cell in below], pictures):
+            work = (Part("markdown", _STRAY), *work)
+
+    text = shortened("\n\n".join(dict.fromkeys(filter(None, texts))))
+    if work:
+        state, points, reason = State.UNMARKED, None, ""
+    elif copies:
+        state, points, reason = State.BLANK, 0, ""
+    else:
+        state, points, reason = State.MISSING, None, "The answer's cell is not in the notebook."
+    return Outcome(
+        text_of(question),
+        state,
+        points,
+        reason=reason,
+        work=work,
+        answer_id=answer_id(*(part.text for part in work if part.kind != "output")),
+        # bayesgrid 0.1 found no answer in a notebook that lacked the answer's cell and its text.
+        old_ids=(old_id(text), *([] if copies else [old_id("")])),
+    )
+
+
+def _with_neighbours(
+    layout: Layout, copies: list[NotebookNode], prompts: list[NotebookNode]
+) -> list[NotebookNode]:
+    found = list(copies)
+    for start in positions(layout.cells, copies or prompts):
+        found += takewhile(layout.is_added, layout.cells[start + 1 :])
+        if copies:
+            found += takewhile(layout.is_added, reversed(layout.cells[:start]))
+    return layout.in_order(found)
+
+
+def _as_typed(cell: NotebookNode, released: NotebookNode) -> NotebookNode:
+    """A cell without the text that it was released with."""
+    if cell.cell_type != "code":
+        source = cell.source.removeprefix(released.source).replace(TEXT_STUB, "")
+    elif code_digest(cell.source) == code_digest(released.source) != code_digest(""):
+        return from_dict({"cell_type": "code", "source": ""})
+    else:
+        source = cell.source
+    return NotebookNode({**cell, "source": source.strip()})
+
+
+def _text(cell: NotebookNode) -> str:
+    is_code = cell.source and cell.cell_type == "code"
+    return f"````\n{cell.source}\n````" if is_code else cell.source
+
+
+def _stray_text(layout: Layout, cells: list[NotebookNode]) -> str:
+    """The lines of text that the student wrote outside any written answer's cell."""
+    given = {line.strip() for cell in layout.assignment.cells for line in cell.source.splitlines()}
+    return "\n\n".join(
+        line
+        for cell in cells
+        if cell.cell_type != "code" and not grading_metadata(cell).get("solution")
+        for line in cell.source.splitlines()
+        if line.strip() and line.strip() not in given
+    )
+
+
+def _stray_part(layout: Layout, cell: NotebookNode) -> NotebookNode:
+    """An added cell, or what the student typed into a released one."""
+    if layout.is_added(cell) and ".unseal(" not in cell.source:
+        return cell
+    text = _stray_text(layout, [cell])
+    attached = cell.get("attachments") if "attachment:" in text else None
+    return NotebookNode(cell_type="markdown", source=text, attachments=attached)

@@ -1,0 +1,1 @@
+"""marks.csv: reading it, applying it, and editing it beside a spreadsheet."""

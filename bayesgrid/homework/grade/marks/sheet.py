@@ -1,0 +1,95 @@
+"""The rows of marks.csv, as a spreadsheet or a typist left them."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from bayesgrid.homework.files import write_whole
+from bayesgrid.homework.grade.spreadsheet import Line, Sheet, as_typed, csv_text, loose
+
+COLUMNS = ["student", "question", "mark", "out_of", "comment", "answer_id", "assignment", "edit"]
+_REQUIRED = COLUMNS[:3]
+_ANSWER_ID = re.compile(r"v[\da-f]{8}|[am][\da-f]{10}|")
+
+
+@dataclass(eq=False)
+class Row:
+    """`edit` names the last change that the marking desk made to the row."""
+
+    line: Line
+    student: str = ""
+    question: str = ""
+    mark: str = ""
+    out_of: str = ""
+    comment: str = ""
+    answer_id: str = ""
+    assignment: str = ""
+    edit: str = ""
+
+
+class MarksFile:
+    """The instructor's marks. A row that is not set keeps its bytes."""
+
+    def __init__(self, path: Path, assignment: str) -> None:
+        self.path, self.assignment = path, assignment
+        self._saved = path.read_bytes() if path.exists() else b""
+        self.sheet = Sheet(
+            path,
+            self._saved or csv_text([COLUMNS]).encode(),
+            lambda cells: set(_REQUIRED) <= set(map(_column_name, cells)),
+            f"a header row with the columns {', '.join(_REQUIRED)}. Save it as CSV, with its "
+            "first row as it was.",
+        )
+        self._header = list(map(_column_name, self.sheet.header.cells))
+        self._changed = not self._saved
+        self.rows = list(map(self._row, self.sheet.lines))
+
+    def add(self, **cells: str) -> Row:
+        """Add a row, filling only the columns that the file has."""
+        cells["assignment"] = self.assignment
+        self.rows.append(Row(self.sheet.add()))
+        self.set(self.rows[-1], **{name: cells[name] for name in cells if name in self._header})
+        return self.rows[-1]
+
+    def set(self, row: Row, **cells: str) -> None:
+        """Change a row's cells, adding any column that the file lacks."""
+        for name in cells:
+            if name not in self._header:
+                self.sheet.set(self.sheet.header, {len(self._header): name})
+                self._header.append(name)
+        self.sheet.set(row.line, {self._header.index(name): cells[name] for name in cells})
+        vars(row).update(cells)
+        self._changed = True
+
+    def save(self) -> None:
+        if not self._changed:
+            return
+        if self.path.exists() and self.path.read_bytes() != self._saved:
+            raise OSError(f"{self.path} was saved by another program just now. Try again.")
+        content = self.sheet.to_bytes()
+        write_whole(self.path, content)
+        self._saved, self._changed = content, False
+
+    def fault(self, row: Row, problem: str) -> ValueError:
+        return ValueError(f"{self.path}, line {row.line.number}: {problem}")
+
+    def _row(self, line: Line) -> Row:
+        named = dict(zip(self._header, line.cells, strict=False))
+        row = Row(line, *(as_typed(named.get(column, "")) for column in COLUMNS))
+        row.answer_id, row.edit = row.answer_id.lower(), row.edit.lower()
+        advice = "Put quotation marks around a comment or a mark that holds a comma."
+        if any(map(str.strip, line.cells[len(self._header) :])):
+            raise self.fault(row, f"there are more cells than columns. {advice}")
+        if not _ANSWER_ID.fullmatch(row.answer_id):
+            raise self.fault(row, f"{row.answer_id!r} is not an answer_id. {advice}")
+        if row.assignment and loose(row.assignment) != loose(self.assignment):
+            raise self.fault(
+                row,
+                f"it holds marks for {row.assignment}, not {self.assignment}. Give each "
+                "assignment its own --out folder.",
+            )
+        return row
+
+
+def _column_name(cell: str) -> str:
+    return re.sub("[ -]", "_", loose(cell)).removesuffix("s")

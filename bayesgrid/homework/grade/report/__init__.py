@@ -1,0 +1,1 @@
+"""Writing the gradebook, the pages and the uploads."""

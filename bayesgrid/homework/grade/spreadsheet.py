@@ -1,0 +1,138 @@
+"""CSV files that people open, edit and save in spreadsheets."""
+
+import csv
+import io
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from bs4 import UnicodeDammit
+
+# Where a formula could start. In much of the world a spreadsheet also splits cells at semicolons.
+_FORMULA = r"""(?:^|(?<=[;\t\r\n])){}(?=[\s"']*(?:[=+@]|-(?!\Z)))"""
+# Text that is not Unicode is read as Western Windows text. This shows that it was something else.
+_MISREAD = re.compile(r"[a-z][ŠŒŽŸÀ-Þ†‡ˆ‰‹˜]|[ŠŒŽŸ†‡ˆ‰‹˜šƒ][a-z]|\s[ˆŽ]\s")
+
+
+@dataclass
+class Line:
+    """A row's number as a spreadsheet shows it, its cells, and its text in the file."""
+
+    number: int
+    cells: list[str]
+    text: str
+
+
+class Sheet:
+    """A CSV file below its header. Saving it changes no line but those that were set or added."""
+
+    def __init__(
+        self, path: Path, content: bytes, is_header: Callable[[list[str]], bool], wanted: str
+    ) -> None:
+        self.path = path
+        decoded = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
+        text, self.encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
+        self.is_unicode = self.encoding.startswith("utf")
+        if not self.is_unicode and (self.encoding != "cp1252" or _MISREAD.search(text)):
+            raise self._not_unicode()
+        texts = io.StringIO(text, newline="").readlines()
+        headers = (
+            (start, delimiter)
+            for start, line in enumerate(texts)
+            for delimiter in ",;\t"
+            if is_header(next(csv.reader([line[:100_000]], delimiter=delimiter), []))
+        )
+        start, self.delimiter = next(headers, (0, ""))
+        if not self.delimiter:
+            raise ValueError(f"{path} needs {wanted}")
+        self._above = "".join(texts[:start])
+        self.header, *self._lines = self._parse(texts[start:], start + 1)
+
+    @property
+    def lines(self) -> list[Line]:
+        """The rows below the header that hold anything."""
+        return [line for line in self._lines if any(map(str.strip, line.cells))]
+
+    def add(self) -> Line:
+        last = (self._lines or [self.header])[-1]
+        if not last.text.endswith(("\n", "\r")):
+            last.text += "\r\n"
+        self._lines.append(Line(last.number + 1, [], ""))
+        return self._lines[-1]
+
+    def set(self, line: Line, cells: dict[int, str]) -> None:
+        line.cells += [""] * (max(len(self.header.cells), max(cells) + 1) - len(line.cells))
+        for column, cell in cells.items():
+            line.cells[column] = as_text(cell)
+        line.text = _join([line.cells], self.delimiter)
+
+    def to_bytes(self) -> bytes:
+        text = self._above + "".join(line.text for line in [self.header, *self._lines])
+        if self.is_unicode:  # the byte-order mark tells Excel so
+            return f"\ufeff{text}".encode(self.encoding, "replace")
+        try:
+            return text.encode(self.encoding)
+        except UnicodeEncodeError:
+            raise self._not_unicode() from None
+
+    def _not_unicode(self) -> UnicodeError:
+        return UnicodeError(
+            f"{self.path} is not saved as UTF-8, so some of its letters would be garbled. Open it "
+            'in your spreadsheet and save it as "CSV UTF-8".'
+        )
+
+    def _parse(self, texts: list[str], first: int) -> list[Line]:
+        # Read leniently, an open quotation would swallow the rows below it.
+        reader = csv.reader(texts, delimiter=self.delimiter, strict=True)
+        lines: list[Line] = []
+        start = 0
+        try:
+            for cells in reader:
+                lines.append(
+                    Line(first + len(lines), cells, "".join(texts[start : reader.line_num]))
+                )
+                start = reader.line_num
+        except csv.Error:
+            number = first + len(lines)
+            raise ValueError(f"{self.path}, line {number}: a quotation mark is astray.") from None
+        return lines
+
+
+def as_text(cell: str) -> str:
+    """Put an apostrophe before anything that a spreadsheet would run as a formula."""
+    return re.sub(_FORMULA.format(""), "'", cell)
+
+
+def as_typed(cell: str) -> str:
+    """Undo `as_text`, and trim."""
+    return (re.sub(_FORMULA.format("'"), "", cell) if "'" in cell else cell).strip()
+
+
+def csv_text(rows: Iterable[Iterable[str]]) -> str:
+    return _join(map(as_text, row) for row in rows)
+
+
+def _join(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(rows)
+    return text.getvalue()
+
+
+def number(text: str) -> float:
+    """A number with a decimal point or comma; nan for anything else."""
+    try:
+        return float(text.lstrip("'").replace(",", "."))
+    except ValueError:
+        return math.nan
+
+
+@lru_cache(maxsize=20_000)
+def loose(name: str) -> str:
+    """A name without what a spreadsheet or a typist may change: case, spacing, leading zeros."""
+    name = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).replace("'", "")
+    whole = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", name)
+    return whole[1] if whole else name

@@ -1,0 +1,194 @@
+"""The marking desk, driven by the messages that its page sends. tests/browser presses the keys."""
+
+import copy
+
+import pytest
+from bs4 import BeautifulSoup
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bayesgrid.cli import main
+from bayesgrid.homework.grade.desk import Desk, widget
+from bayesgrid.homework.grade.spreadsheet import as_text, as_typed
+from tests.homework.helpers import answer, record, table, write
+
+
+class Marker:
+    def __init__(self, out, **options):
+        self.out, self.desk = out, Desk(out, **options)
+
+    def do(self, action, mark=None, comment="", index=0):
+        typed = {} if mark is None else {"mark": mark, "comment": comment}
+        message = {"action": action, "index": index, "showing": self.desk.view["showing"]}
+        self.desk._handle_custom_msg(message | typed, [])
+        return self.desk.view["status"]
+
+    @property
+    def page(self):
+        return BeautifulSoup("".join(self.desk.view["html"].values()), "html.parser")
+
+    @property
+    def student(self):
+        return self.page.select_one("option[selected]").text.removesuffix(" ✓")
+
+    def column(self, name):
+        self.desk._timer.join()
+        return [row[name] for row in table(self.out / "gradebook.csv")]
+
+
+@pytest.fixture
+def open_desk(tmp_path, monkeypatch):
+    monkeypatch.setattr(widget, "PAUSE_SECONDS", 0.05)
+    markers = []
+
+    def open_one(**options):
+        markers.append(Marker(tmp_path / "out", **options))
+        markers[-1].desk._timer.join()
+        return markers[-1]
+
+    yield open_one
+    for marker in markers:
+        marker.desk._timer.join()
+
+
+@pytest.fixture
+def marks(command, saved, tmp_path):
+    names = ("ann", "bo", "cy")
+    command(
+        {f"{n}.ipynb": answer(copy.deepcopy(saved), q3=f"Idea {i}") for i, n in enumerate(names)}
+    )
+    return tmp_path / "out" / "marks.csv"
+
+
+def test_each_mark_is_on_disk_at_once_and_the_reports_follow(marks, open_desk):
+    marker = open_desk()
+    assert "Idea 0" in marker.page.text and "Full marks for naming" in marker.page.text
+    marker.do("save", "2,5", "- Très bien, θ")
+    assert [row["mark"] for row in table(marks)] == ["2.5", "", ""]
+    assert marker.student == "bo" and marker.desk.view["comments"] == [("- Très bien, θ", "2.5")]
+    assert marker.column("score") == ["4.5", "2", "2"]
+    assert "Très bien, θ" in (marker.out / "feedback" / "ann.html").read_text(encoding="utf-8")
+    assert open_desk().student == "bo"
+
+
+@pytest.mark.parametrize("mark", ["4", "-1", "nan", "two"])
+def test_a_bad_mark_is_refused_and_the_answer_stays(marks, open_desk, mark):
+    marker, before = open_desk(), marks.read_bytes()
+    assert "Not saved" in marker.do("save", mark)
+    assert marker.student == "ann" and marks.read_bytes() == before
+
+
+def test_moving_on_keeps_what_was_typed(marks, open_desk):
+    marker = open_desk()
+    marker.do("step", "1", index=-1)
+    assert marker.student == "cy" and marker.column("q3")[0] == "1"
+
+
+def test_an_open_case_shows_the_saved_answer_s_verdict(command, saved, open_desk):
+    command({"ann.ipynb": answer(saved, q1="mean = 2 / 3", q3="")})
+    marker = open_desk()
+    assert "right as saved" in marker.page.text and "mean = 2 / 3" in marker.page.text
+    assert "Every answer has its mark" in marker.do("save", "2")
+    assert marker.column("status") == ["graded"]
+
+
+def test_one_decision_covers_everyone_with_a_mistake(marks, open_desk, command, saved):
+    marker = open_desk()
+    marker.do("question", index=1)
+    marker.do("save", "0.25")
+    assert marker.desk.view["alike"] == 3
+    marker.do("everyone", "0.5", "Half for the method")
+    assert marker.column("q2") == ["0.25", "0.5", "0.5"]
+    other = copy.deepcopy(saved)
+    record(other, "q2")["answer"] = {"numbers": [100, 200]}
+    rows, _ = command({"late.ipynb": saved, "other.ipynb": other})
+    assert (rows["late"]["q2"], rows["other"]["q2"]) == ("0.5", "0")
+
+
+def test_hidden_names_are_nowhere_on_the_page(command, saved, open_desk):
+    command(
+        {"zebedee/zebedee-1.ipynb": saved, "zebedee/zebedee-2.ipynb": saved, "bo/a.ipynb": saved}
+    )
+    marker = open_desk(hide_names=True)
+    for _ in range(2):
+        marker.do("save", "1")
+        assert "zebedee" not in str(marker.desk.view)
+    marker.do("hide")
+    assert "zebedee" in marker.page.text
+
+
+def test_a_student_s_files_are_never_live(command, saved, open_desk, monkeypatch):
+    html = b"<p onclick='x()'>Typed &lt;b&gt;</p><script>x()</script>"
+    files = {"ann/a.html": html, "ann/b.svg": b"<svg><script/></svg>"}
+    command(files | {"ann/coin.ipynb": answer(saved, q3="<img src=x onerror=x()>")})
+    marker, sent = open_desk(), []
+    monkeypatch.setattr(marker.desk, "send", lambda about, _: sent.append(about))
+    for index in range(3):
+        marker.do("open", index=index)
+    assert {about["type"] for about in sent} == {"application/octet-stream"}
+    page = BeautifulSoup(str(marker.page) + "".join(each["html"] for each in sent), "html.parser")
+    assert not page.select("script, img, svg, [onclick]") and "Typed <b>" in page.text
+
+
+def test_the_desk_keeps_a_spreadsheet_s_edits_and_layout(marks, open_desk):
+    marker = open_desk()
+    marks.write_text("Question;Student;Mark;mine\nq3;cy;1,5;=1+1\nq3;ann;;=2+2\n")
+    marker.do("save", "3", "Good")
+    assert marker.column("q3") == ["3", "not yet marked", "1.5"]
+    assert [row["mine"] for row in table(marks, delimiter=";")] == ["=1+1", "=2+2"]
+
+
+def test_the_desk_asks_before_replacing_another_editor_s_mark(marks, open_desk):
+    first, second = open_desk(), open_desk()
+    first.do("save", "1")
+    assert "someone else has just given this 1" in second.do("save", "2")
+    assert table(marks)[0]["mark"] == "1"
+    second.do("save", "2")
+    assert table(marks)[0]["mark"] == "2"
+
+
+def test_a_spreadsheet_opened_earlier_cannot_undo_the_desk(marks, open_desk, command, saved):
+    opened, marker = marks.read_bytes(), open_desk()
+    marker.do("save", "1", "From the desk")
+    marker.do("save", "2")
+    marker.column("q3")
+    marks.write_bytes(opened.replace(b"bo,q3,,", b"bo,q3,0,").replace(b"cy,q3,,", b"cy,q3,3,"))
+    rows, printed = command({"di.ipynb": saved})
+    assert [row["q3"] for row in rows.values()][:3] == ["1", "two marks", "3"]
+    assert "put back" in printed and "different marks" in printed
+    assert table(marks)[0]["comment"] == "From the desk"
+    marker = open_desk()
+    assert marker.student == "bo" and "0 (line 3) and 2 (line 5)" in marker.page.text
+    marker.do("save", "1.5")
+    assert marker.column("q3")[1] == "1.5"
+
+
+def test_a_spreadsheet_opened_later_can_change_or_clear_the_desk_s_marks(marks, open_desk):
+    marker = open_desk()
+    marker.do("save", "1")
+    marker.do("save", "2")
+    marks.write_bytes(marks.read_bytes().replace(b"q3,1,", b"q3,3,").replace(b"q3,2,", b"q3,,"))
+    marker.do("refresh")
+    assert marker.column("q3") == ["3", "not yet marked", "not yet marked"]
+
+
+def test_a_mark_is_not_given_to_an_answer_that_arrived_unseen(marks, open_desk, command, saved):
+    marker = open_desk()
+    command({"ann.ipynb": answer(saved, q3="Second thoughts")})
+    assert "just been replaced" in marker.do("save", "3")
+    assert "Second thoughts" in marker.page.text and marker.column("q3")[0] == "not yet marked"
+
+
+def test_mark_needs_a_graded_folder_and_spares_a_stranger_s_notebook(
+    marks, saved, tmp_path, capsys
+):
+    assert main(["mark", str(tmp_path)]) == 1
+    assert "no results to mark" in capsys.readouterr().err
+    write(saved, marks.with_name("desk.ipynb"))
+    assert main(["mark", str(marks.parent)]) == 1
+    assert "not written by bayesgrid" in capsys.readouterr().err
+
+
+@given(st.text('=+-@; \n\ta"', max_size=8))
+def test_a_comment_comes_back_as_it_was_typed(comment):
+    assert as_typed(as_text(comment)) == comment.strip()
