@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, lru_cache
 from typing import Any
 
+import numpy as np
 from ipywidgets import ToggleButtons
+from scipy.special import expit, logit
 
 from bayesgrid.distributions import Continuous, Distribution, Draws, Interval
 from bayesgrid.explore.common import setup
-from bayesgrid.explore.common.rescaling import SAME, mapped, rescaled, scales_for
+from bayesgrid.explore.common.axes import ceiling_for
 from bayesgrid.explore.common.sliders import mass_slider
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import Grid, posterior
-from bayesgrid.plot import Panel, Scene
-from bayesgrid.plot.scene.ranges import close_view
+from bayesgrid.plot import Label, Panel, Scene
+from bayesgrid.plot.scene.marks import Mark
+from bayesgrid.plot.scene.ranges import Range, close_view, stepped
 from bayesgrid.plot.scene.regions import in_words, interval_row, numbers
-from bayesgrid.plot.scene.shapes import Shape, shape_of
+from bayesgrid.plot.scene.shapes import HEADROOM, Shape, shape_of
 from bayesgrid.text.formatting import format_percent
+
+Function = Callable[[Any], Any]
 
 
 def scale(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
@@ -31,8 +38,8 @@ def scale(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     Parameters
     ----------
     d : distribution, optional
-        Any distribution, grid or draws. The default is the lecture's Beta(15, 4). A grid gives
-        way to the density that it approximates, since bare masses feel no change of scale.
+        Any distribution, grid or draws. The default is the lecture's Beta(15, 4). A grid is
+        replaced by the density that it approximates.
     mass : float
         The probability that the intervals hold at first.
     xlabel : str
@@ -50,43 +57,62 @@ def scale(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     d, own = setup.distribution(d), setup.symbol(xlabel)
     if isinstance(d, Grid) and isinstance(d.prior, Continuous):
         d = posterior(d.prior, d.data)
-    scales = scales_for(d, own)
+    scales = _scales_for(d, own)
 
     @cache
-    def on_scale(name: str) -> tuple[Distribution, Shape]:
-        moved = rescaled(d, scales[name], name)
-        low, high = close_view(moved)
+    def on_scale(name: str) -> tuple[Distribution, Range]:
+        forward, _ = scales[name]
+        with np.errstate(all="ignore"):
+            if not np.all(abs(forward(d.quantile([0.001, 0.999]))) < 1e100):
+                raise ValueError(
+                    f"As {name}, some likely values are infinite or too large to show."
+                )
+        moved = d if name == own else d.transform(forward)
+        return moved, close_view(moved)
+
+    @lru_cache(8)
+    def shape_on(name: str, low: float, high: float) -> Shape:
         room = 0.1 * (high - low)  # for the numbers at the intervals' ends
-        return moved, shape_of(moved, (low - room, high + room))
+        return shape_of(on_scale(name)[0], (low - room, high + room))
+
+    @cache
+    def intervals_on(name: str, mass: float) -> tuple[Interval, Interval]:
+        moved, _ = on_scale(name)
+        return moved.eti(mass), moved.hpdi(mass)
 
     def draw(scale: str, mass: float) -> tuple[Scene, dict[str, Interval]]:
         if isinstance(d, Draws) and d.size * (1 - mass) < 1 - 1e-9:
             raise ValueError(f"{d.size} draws are too few for a {format_percent(mass)} interval.")
-        (moved, shape), change = on_scale(scale), scales[scale]
-        equal, highest, first_highest = moved.eti(mass), moved.hpdi(mass), d.hpdi(mass)
+        (forward, back), (_, usual) = scales[scale], on_scale(scale)
+        equal, highest = intervals_on(scale, mass)
+        first_equal, first_highest = intervals_on(own, mass)
         rows = [
-            (f"equal tails on {own}", mapped(d.eti(mass), change.forward), "posterior"),
+            (f"equal tails on {own}", _mapped(first_equal, forward), "posterior"),
             (f"equal tails on {scale}", equal, "posterior"),
-            (f"HPDI on {own}", mapped(first_highest, change.forward), "purple"),
-            (f"HPDI on {scale}", highest, "purple" if change is SAME else "accent"),
+            (f"HPDI on {own}", _mapped(first_highest, forward), "purple"),
+            (f"HPDI on {scale}", highest, "purple" if scale == own else "accent"),
         ]
-        xlim = shape.xlim
-        bars = []
+        ends = [end for _, found, _ in rows for end in (found.low, found.high)]
+        shape = shape_on(scale, *stepped(usual, *ends))
+        xlim, ylim = shape.xlim, (0, ceiling_for(HEADROOM * shape_on(scale, *usual).top, shape))
+        bars: list[Mark] = []
         for row, (_, found, color) in enumerate(rows):
-            ends = numbers(found.low, found.high, scale=equal.width)
-            bars += interval_row(found, -row, ends, color)
+            texts = numbers(found.low, found.high, scale=equal.width)
+            bars += interval_row(found, -row, texts, color)
+        # An end beyond the axis gets an arrowhead instead of a number.
+        bars = [m for m in bars if not isinstance(m, Label) or xlim[0] < m.x < xlim[1]]
         shading = [m for piece in highest.pieces for m in shape.shade(*piece, rows[3][2], 0.25)]
         names = tuple((-row, name) for row, (name, _, _) in enumerate(rows))
         panels = [
-            shape.panel(shading + shape.body(), xlabel="", weight=1.15),
-            Panel(bars, xlim, (-3.6, 0.6), xlabel if change is SAME else scale, "", yticks=names),
+            shape.panel(shading + shape.body(), xlabel="", ylim=ylim, weight=1.15),
+            Panel(bars, xlim, (-3.6, 0.6), xlabel if scale == own else scale, "", yticks=names),
         ]
         result = {"eti": equal, "hpdi": highest}
-        result |= {f"{kind}_back": mapped(found, change.back) for kind, found in result.items()}
+        result |= {f"{kind}_back": _mapped(found, back) for kind, found in result.items()}
         first, second = in_words(first_highest), in_words(result["hpdi_back"])
         caption = f"The {format_percent(mass)} equal-tailed interval holds "
-        caption += f"{own} = {in_words(d.eti(mass))}"
-        if change is SAME:
+        caption += f"{own} = {in_words(first_equal)}"
+        if scale == own:
             caption += f", and the HPDI {first}. Now change the scale."
         elif first == second:
             caption += f" on either scale. Here the HPDI, {first}, stays put too."
@@ -105,3 +131,21 @@ def scale(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
         opening = own
     switch = ToggleButtons(options=list(scales), value=opening, description="scale")
     return Explorer(draw, {"scale": switch, "mass": mass_slider(mass)})
+
+
+def _scales_for(d: Distribution, name: str) -> dict[str, tuple[Function, Function]]:
+    """Return the scales that suit the range of `d`, each an increasing function and its inverse."""
+    own = {name: (np.asarray, np.asarray)}
+    if d.support[0] >= 0 and d.support[1] <= 1:
+        odds = (lambda theta: theta / (1 - theta), lambda odds: 1 / (1 + 1 / odds))
+        return own | {"odds": odds, "log-odds": (logit, expit)}
+    if d.support[0] >= 0:
+        return own | {f"{name}²": (np.square, np.sqrt), f"log {name}": (np.log, np.exp)}
+    return own | {f"exp {name}": (np.exp, np.log)}
+
+
+def _mapped(interval: Interval, function: Function) -> Interval:
+    """Return the interval with `function` applied to its ends."""
+    with np.errstate(all="ignore"):
+        pieces = function(np.array(interval.pieces)).tolist()
+    return replace(interval, pieces=tuple(map(tuple, pieces)))

@@ -1,5 +1,6 @@
 """Each explorer's numbers against SciPy, with every control driven to its ends."""
 
+import itertools
 import re
 
 import numpy as np
@@ -182,6 +183,33 @@ def test_scale():
         assert tuple(result["hpdi"]) == pytest.approx(
             shortest(quantiles[values["scale"]], mass), abs=1e-4
         )
+
+
+@pytest.mark.parametrize(
+    ("scale", "density"),
+    [
+        ("odds", stats.betaprime(15, 4).pdf),
+        ("log-odds", lambda y: stats.betaprime(15, 4).pdf(np.exp(y)) * np.exp(y)),
+    ],
+)
+def test_the_density_on_a_new_scale_includes_the_jacobian(scale, density):
+    explorer = bg.explore.scale()
+    explorer.set(scale=scale)
+    (curve,) = marks(explorer, Curve, "posterior")
+    assert curve.y == pytest.approx(density(curve.x), abs=1e-6)
+    assert shaded(explorer, "accent") == pytest.approx(0.89, abs=0.002)
+
+
+def test_every_interval_fits_the_axis_at_every_scale_and_mass():
+    explorer, axes = bg.explore.scale(), set()
+    for scale, mass in itertools.product(explorer.choices["scale"], explorer.choices["mass"][::7]):
+        explorer.set(scale=scale, mass=mass)
+        panel = explorer.scene.panels[1]
+        ends = np.concatenate([mark.x for mark in panel.marks if isinstance(mark, Curve)])
+        assert panel.xlim[0] < np.nanmin(ends) < np.nanmax(ends) < panel.xlim[1]
+        axes.add(panel.xlim)
+    assert mass == 0.99
+    assert len(axes) <= 5
 
 
 def test_scale_with_infinite_density_or_no_upper_bound():
