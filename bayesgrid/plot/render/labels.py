@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,6 @@ _GAPS = (8, 18, 30, 46, 66, 92, 125, 165)
 # Every place a label may take: a direction from its point, and a gap in pixels.
 _DX, _DY, _GAP = np.array([(0, 0, 0)] + [(x, y, gap) for gap in _GAPS for x, y in _COMPASS]).T
 _SPACING = 7  # pixels between the points that stand in for a line
-_Rectangle = tuple[Any, Any, float, float]  # its centre, half its width and half its height
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,27 @@ class Placed:
     text: str
     x: float
     y: float
+    half_w: float
+    half_h: float
     leader: tuple[float, float, float, float] | None
+
+    def overlaps(self, other: Placed) -> bool:
+        """Return whether the two texts touch."""
+        across = abs(self.x - other.x) < self.half_w + other.half_w + 4
+        return across and abs(self.y - other.y) < self.half_h + other.half_h
+
+    def crosses(self, other: Placed) -> bool:
+        """Return whether this leader enters the other's text, by the separating axis test."""
+        if not self.leader:
+            return False
+        x0, y0, x1, y1 = self.leader
+        dx, dy = (x1 - x0) / 2, (y1 - y0) / 2
+        gap_x, gap_y = x0 + dx - other.x, y0 + dy - other.y
+        return (
+            abs(gap_x) < other.half_w + abs(dx)
+            and abs(gap_y) < other.half_h + abs(dy)
+            and abs(gap_x * dy - gap_y * dx) < other.half_w * abs(dy) + other.half_h * abs(dx)
+        )
 
 
 def place_labels(marks: Sequence[Mark], box: Box, size: float = TEXT) -> list[Placed]:
@@ -37,61 +56,54 @@ def place_labels(marks: Sequence[Mark], box: Box, size: float = TEXT) -> list[Pl
     labels = [mark for mark in marks if isinstance(mark, Label)]
     if not labels:
         return []
-    ink_x, ink_y = _inked_points(marks, box)
-    taken: list[_Rectangle] = []
+    ink = _inked_points(marks, box)
     placed: list[Placed] = []
     for label in labels:
-        text = shorten(label.text, box.width - 8, size)
-        half_w = text_width(text, size) / 2 + 2
-        half_h = size * LINE_HEIGHT * (text.count("\n") + 1) / 2
-        x = min(max(box.across(label.x)[0], 0), box.width)
-        y = min(max(box.down(label.y)[0], 0), box.height)
-        ring = _radius_at(label, marks)
-        side_x, side_y = _SIDES[label.side]
-
-        # The centre of each candidate place, and the end of the leader that it would need.
-        reach = np.where(_DX * _DY, 0.7, 1.0) * (_GAP + ring)
-        xs = np.minimum(np.maximum(x + _DX * (half_w + reach), half_w + 2), box.width - half_w)
-        ys = np.minimum(np.maximum(y + _DY * (half_h + reach), half_h), box.height - half_h - 2)
-        end_x = np.minimum(np.maximum(x, xs - half_w), xs + half_w)
-        end_y = np.minimum(np.maximum(y, ys - half_h), ys + half_h)
-        led = label.leader & (np.hypot(end_x - x, end_y - y) > 12 + ring)
-        if side_x:  # An upright leader would seem to lengthen the line at an interval's end.
-            end_x = np.where((abs(end_x - x) < 10) & (end_y != y), xs, end_x)
-
-        cost = _GAP + 7.0 * (abs(_DX - side_x) + abs(_DY - side_y))
-        cost += 120 * (_DX * side_x < 0)  # On the wrong side, the end of an interval misleads.
-        covers = (abs(ink_x - xs[:, None]) < half_w + 2) & (abs(ink_y - ys[:, None]) < half_h + 1)
-        covered = covers.sum(axis=1)
-        cost += 170 * (covered > 0) + 4 * covered
-        blocked = np.zeros(cost.size, bool)
-        for other, earlier in zip(taken, placed, strict=True):
-            other_x, other_y, other_w, other_h = other
-            blocked |= led & _crosses((x, y, end_x, end_y), other)
-            cost += 1e5 * (
-                (abs(xs - other_x) < half_w + other_w + 4) & (abs(ys - other_y) < half_h + other_h)
-            )
-            if earlier.leader:
-                cost += 1e4 * _crosses(earlier.leader, (xs, ys, half_w, half_h))
-        best = (cost + 1e3 * blocked).argmin()
-
-        drawn = led[best] and not blocked[best]
-        leader = (x, y, end_x[best], end_y[best]) if drawn else None
-        taken.append((xs[best], ys[best], half_w, half_h))
-        placed.append(Placed(text, float(xs[best]), float(ys[best]), leader))
+        places = _places(label, _radius_at(label, marks), ink, box, size)
+        placed.append(_first_clear(places, placed))
     return placed
 
 
-def _crosses(line: tuple[Any, Any, Any, Any], rectangle: _Rectangle) -> NDArray[np.bool_]:
-    """Return whether the line (x0, y0, x1, y1) enters the rectangle, by separating axes."""
-    (x0, y0, x1, y1), (x, y, half_w, half_h) = line, rectangle
-    dx, dy = (x1 - x0) / 2, (y1 - y0) / 2
-    gap_x, gap_y = x0 + dx - x, y0 + dy - y
-    return (
-        (abs(gap_x) < half_w + abs(dx))
-        & (abs(gap_y) < half_h + abs(dy))
-        & (abs(gap_x * dy - gap_y * dx) < half_w * abs(dy) + half_h * abs(dx))
-    )
+def _first_clear(places: Iterator[Placed], earlier: list[Placed]) -> Placed:
+    """Return the first place that is clear of the earlier labels, or else one with no leader."""
+    rejected = []
+    for place in places:
+        covers = any(place.overlaps(other) for other in earlier)
+        crossed = any(other.crosses(place) for other in earlier)
+        if not (covers or crossed or any(map(place.crosses, earlier))):
+            return place
+        rejected.append((2 * covers + crossed, place))
+    return replace(min(rejected, key=lambda pair: pair[0])[1], leader=None)
+
+
+def _places(
+    label: Label, ring: float, ink: NDArray[np.float64], box: Box, size: float
+) -> Iterator[Placed]:
+    """Yield the label's possible places, starting with the nearest that covers no `ink`."""
+    text = shorten(label.text, box.width - 8, size)
+    half_w = text_width(text, size) / 2 + 2
+    half_h = size * LINE_HEIGHT * (text.count("\n") + 1) / 2
+    x = min(max(box.across(label.x)[0], 0), box.width)
+    y = min(max(box.down(label.y)[0], 0), box.height)
+    reach = np.where(_DX * _DY, 0.7, 1.0) * (_GAP + ring)
+    xs = np.minimum(np.maximum(x + _DX * (half_w + reach), half_w + 2), box.width - half_w)
+    ys = np.minimum(np.maximum(y + _DY * (half_h + reach), half_h), box.height - half_h - 2)
+
+    side_x, side_y = _SIDES[label.side]
+    cost = _GAP + 7.0 * (abs(_DX - side_x) + abs(_DY - side_y))
+    cost += 120 * (_DX * side_x < 0)  # On the wrong side, the end of an interval misleads.
+    covers = (abs(ink[0] - xs[:, None]) < half_w + 2) & (abs(ink[1] - ys[:, None]) < half_h + 1)
+    covered = covers.sum(axis=1)
+    order = np.argsort(cost + 170 * (covered > 0) + 4 * covered, kind="stable")
+
+    for at_x, at_y in zip(xs[order].tolist(), ys[order].tolist(), strict=True):
+        end_x = min(max(x, at_x - half_w), at_x + half_w)
+        end_y = min(max(y, at_y - half_h), at_y + half_h)
+        leader = None
+        if label.leader and math.hypot(end_x - x, end_y - y) > 12 + ring:
+            # An upright leader would seem to lengthen the line at an interval's end.
+            leader = (x, y, at_x if side_x and abs(end_x - x) < 10 else end_x, end_y)
+        yield Placed(text, at_x, at_y, half_w, half_h, leader)
 
 
 def _radius_at(label: Label, marks: Sequence[Mark]) -> float:
