@@ -7,6 +7,7 @@ dependencies:
   - python=3.13
   - anywidget>=0.9.13
   - beautifulsoup4>=4.13
+  - cloudpickle>=3.0
   - ipywidgets>=8.1.5
   - jinja2>=3.1.4
   - jupyter_client>=8.6

@@ -13,11 +13,12 @@ import bayesgrid
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "api.md"
 MODULES = ["bayesgrid", "bayesgrid.plot", "bayesgrid.explore", "bayesgrid.homework"]
-MODULES += ["bayesgrid.distributions", "bayesgrid.inference"]  # For base classes and results.
+MODULES += ["bayesgrid.distributions", "bayesgrid.models", "bayesgrid.inference"]  # Base classes.
 # Methods that the kit's parts call on each other, and that a notebook has no use for.
 PLUMBING = {"conjugate", "corners", "from_logs", "landmarks", "log_offset", "log_weight"}
 PLUMBING |= {"panels", "sampled", "stops", "unseal"}
 PLUMBING |= {"covering", "reweighted", "simulated"}
+BASES = ("bg.distributions", "bg.models", "bg.inference")
 INTRODUCTION = """\
 # API reference
 
@@ -97,7 +98,7 @@ def entry(name: str, thing: object, documented: list[object]) -> Iterator[str]:
     if not callable(thing):
         yield f"```py\n{name} = {thing!r}\n```"
         return
-    if not inspect.isabstract(thing) and not name.startswith(("bg.distributions", "bg.inference")):
+    if not inspect.isabstract(thing) and not name.startswith(BASES):
         yield f"```py\n{call(name, thing)}\n```"
     yield from docstring(thing)
     if inspect.isclass(thing):

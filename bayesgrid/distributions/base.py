@@ -45,6 +45,9 @@ class Distribution(Immutable, ABC):
         The smallest and largest possible values.
     route : str
         ``"exact"``, ``"grid"`` or ``"draws"``.
+    prior, data
+        For a posterior, a grid or their draws: the first prior, and all the data of every update
+        since. Otherwise None.
 
     Examples
     --------
@@ -59,6 +62,9 @@ class Distribution(Immutable, ABC):
     support: tuple[float, float]
     # The values that the model allows at all, such as 0 to 1 for a probability.
     parameter_range: tuple[float, float] = (-math.inf, math.inf)
+    prior: Any = None
+    data: Any = None
+    _updates: tuple[Any, ...] = ()  # The data of each update, in order.
     _notes: tuple[str, ...] = ()  # Cautions to print under a summary.
     # What this was derived from. Two distributions that share any of these are not independent.
     _made_from: tuple[object, ...] = ()

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from bayesgrid.distributions.base import Distribution, Region, elementwise
 from bayesgrid.distributions.functions import UserFunction, no_answer
 from bayesgrid.distributions.interval import Interval, Pieces
-from bayesgrid.numerics.find_mass import NoMassError
+from bayesgrid.numerics.find_mass import NoMassError, survey
 from bayesgrid.numerics.quadrature import Panels
 from bayesgrid.numerics.search import Function, climb, local_peaks
 from bayesgrid.numerics.waterline import Outline, highest_pieces, pieces_above
@@ -62,6 +62,10 @@ class Continuous(Distribution):
     def _rough_cdf(self, x: Array) -> Array:
         """The CDF, without extra work for the digits of tiny probabilities."""
         return self._cdf(x)
+
+    def _rough_quantile(self, p: Array) -> Array:
+        """The inverse of `_rough_cdf`."""
+        return self._quantile(p)
 
     def logpdf(self, x: ArrayLike) -> Any:
         """Return the log of the density, for a number or an array."""
@@ -217,7 +221,7 @@ class Continuous(Distribution):
 
         try:
             hints = np.concatenate([marks, x[starts], x[starts + 1]])
-            panels = Panels(log_integrand, *self.support, hints)
+            panels = Panels(log_integrand, survey(log_integrand, *self.support, hints))
         except NoMassError:
             return -math.inf
         except UndefinedError:

@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from bayesgrid.distributions.continuous import log_within
 from bayesgrid.distributions.integrated import Integrated
-from bayesgrid.distributions.snapshot import snapshot
 from bayesgrid.numerics.find_mass import NoMassError
 from bayesgrid.numerics.search import local_peaks
 from bayesgrid.text import checks
 from bayesgrid.text.checks import Array, UndefinedError, read_only
 from bayesgrid.text.formatting import format_argument
+from bayesgrid.text.functions import SavedFunction
 
 
 class Density(Integrated):
@@ -47,16 +47,16 @@ class Density(Integrated):
         support = checks.ordered(low, high, infinite=True)
         probes = _probes(*support)
         with np.errstate(all="ignore"):
-            self._function, heights = _vectorised(snapshot(function), probes)
+            saved = SavedFunction(function)
+            heights = saved.at_each(probes)
             _check(probes, heights)
             hints = np.concatenate([probes[::50], _features(probes, heights)])
 
-        def log_kernel(x: Array) -> Array:
-            return np.fmax(np.log(self._function(x)), -np.inf)
-
         name = getattr(function, "__name__", "<lambda>").replace("<lambda>", "function")
         ends = "low={}, high={}".format(*map(format_argument, support))
-        super().__init__(log_kernel, support, hints, probes[:0], f"Density({name}, {ends})")
+        super().__init__(
+            partial(_log_of, saved), support, hints, probes[:0], f"Density({name}, {ends})"
+        )
         try:
             self.is_proper = math.isfinite(self.panels.log_total)
         except UndefinedError:
@@ -88,35 +88,8 @@ def _probes(low: float, high: float) -> Array:
     return points[(points > low) & (points < high)]
 
 
-def _vectorised(
-    function: Callable[[Any], Any], probes: Array
-) -> tuple[Callable[[Array], Array], Array]:
-    """Return `function` in a form that takes arrays, and its values at `probes`."""
-
-    def at_once(x: Array) -> Array:
-        return np.broadcast_to(np.asarray(function(x.copy()), dtype=float), x.shape)
-
-    def at_one(x: np.float64) -> float:
-        try:
-            height = function(x)
-        except (ArithmeticError, ValueError):  # The math module's way of giving NaN.
-            return math.nan
-        if height is None:
-            raise TypeError(f"The function returns nothing at {x:g}. Is a `return` missing?")
-        return height if isinstance(height, float) else np.asarray(height, dtype=float).item()
-
-    def one_by_one(x: Array) -> Array:
-        return np.fromiter(map(at_one, x), float, x.size)
-
-    try:
-        heights = at_once(probes)
-        # A function such as np.max([x, 0]) can take an array and mean something else by it.
-        spots = [0, probes.size // 3, int(heights.argmax())]
-        if np.allclose(heights[spots], one_by_one(probes[spots]), 1e-6, 0, equal_nan=True):
-            return at_once, heights
-    except (TypeError, ValueError):  # It has an `if`, or uses the math module.
-        pass
-    return one_by_one, one_by_one(probes)
+def _log_of(function: SavedFunction, x: Array) -> Array:
+    return np.fmax(np.log(function.at_each(x)), -np.inf)
 
 
 def _check(x: Array, heights: Array) -> None:

@@ -102,6 +102,8 @@ class Draws(NDArrayOperatorsMixin, Distribution):  # type: ignore[misc]
         """Wrap independent draws that the kit has just made."""
         draws = cls.__new__(cls)
         draws.values, draws.source = values, source
+        if source is not None:
+            draws.prior, draws.data, draws._updates = source.prior, source.data, source._updates
         upstream = source._effective(source.values) if isinstance(source, Draws) else math.inf
         draws._dependence = Dependence(independent=True, resampled_from=upstream)
         draws.parameter_range = (

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from bayesgrid.distributions.snapshot import snapshot
 from bayesgrid.text.checks import Array
+from bayesgrid.text.functions import SavedFunction
 
 
 class UserFunction:
@@ -16,7 +16,7 @@ class UserFunction:
     @np.errstate(all="ignore")
     def __init__(self, function: Callable[[Any], Any], examples: Array) -> None:
         self.name = getattr(function, "__name__", "<lambda>").replace("<lambda>", "function")
-        self._function = snapshot(function)
+        self._function = SavedFunction(function)
         singly = self._one_by_one(examples)
         try:
             together = self._at_once(examples)

@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesgrid.distributions.base import Region
 from bayesgrid.distributions.continuous import Continuous, too_heavy
-from bayesgrid.numerics.find_mass import NoMassError, can_resolve
+from bayesgrid.numerics.find_mass import NoMassError, Survey, can_resolve, survey
 from bayesgrid.numerics.quadrature import Panels
 from bayesgrid.numerics.search import Function
 from bayesgrid.text.checks import Array
@@ -19,7 +19,8 @@ _SMALL = 1e-4
 class Integrated(Continuous):
     """The distribution whose density is proportional to ``exp(log_kernel(x))``.
 
-    `hints` are points near anything narrow; `corners` are known kinks and jumps.
+    `hints` are points near anything narrow; `corners` are known kinks and jumps. `cost` is the
+    number of densities that the kernel evaluates at each point.
     """
 
     def __init__(
@@ -29,7 +30,9 @@ class Integrated(Continuous):
         hints: Array,
         corners: Array,
         name: str = "",
+        cost: float = 0,
     ) -> None:
+        self._cost = cost
         self._log_kernel, self.support, self._name = log_kernel, support, name
         corners = np.append(corners, support)
         self._corners = corners[(corners >= support[0]) & (corners <= support[1])]
@@ -42,7 +45,12 @@ class Integrated(Continuous):
     def panels(self) -> Panels:
         """The fitted density; asking for it raises an error if it cannot be normalised."""
         with np.errstate(all="ignore"):
-            return Panels(self._log_kernel, *self.support, self._hints)
+            plan = survey(self._log_kernel, *self.support, self._hints, self._cost)
+            return Panels(self._log_kernel, plan, self._cost)
+
+    def fit(self, plan: Survey) -> None:
+        """Fit the density now, from a survey that is already made."""
+        self.panels = Panels(self._log_kernel, plan, self._cost)
 
     @property
     def corners(self) -> Array:
@@ -94,7 +102,7 @@ class Integrated(Continuous):
         low, high = max(low, self.support[0]), min(high, self.support[1])
         if not can_resolve(low, high):
             return None
-        part = Integrated(self._log_kernel, (low, high), self._hints, self._corners)
+        part = Integrated(self._log_kernel, (low, high), self._hints, self._corners, "", self._cost)
         try:
             return part, math.exp(part.panels.log_total - self.panels.log_total)
         except NoMassError:
@@ -104,6 +112,9 @@ class Integrated(Continuous):
 
     def _rough_cdf(self, x: Array) -> Array:
         return self.panels.cdf(x)
+
+    def _rough_quantile(self, p: Array) -> Array:
+        return self.panels.quantile(p)
 
     def _tail(self, x: Array, upper: bool) -> Array:
         result = 1 - self.panels.cdf(x) if upper else self.panels.cdf(x)

@@ -147,7 +147,7 @@ def _caption(step: str, result: Grid, columns: dict[str, Array], shift: float) -
         best = result.values[columns[step].argmax()]
         return (
             f"At each of the {count}, ask how likely that value makes the data "
-            f"({setup.in_brief(result.data)}). The likelihood is highest at {best:.6g}."
+            f"({result.data.in_brief()}). The likelihood is highest at {best:.6g}."
         )
     if step == "product":
         return (

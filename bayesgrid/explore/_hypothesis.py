@@ -11,12 +11,11 @@ import numpy as np
 from bayesgrid.distributions import Distribution
 from bayesgrid.explore.common import setup
 from bayesgrid.explore.common.axes import ceiling_for, off_axis_labels
-from bayesgrid.explore.common.frequentist import Sampling, sampling_of
 from bayesgrid.explore.common.sliders import handle, round_values, slider
 from bayesgrid.explore.common.wording import probability
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
-from bayesgrid.inference import BinomialData
+from bayesgrid.models.statistic import Statistic
 from bayesgrid.plot import Label, Panel, Scene
 from bayesgrid.plot.scene.ranges import Range, view
 from bayesgrid.plot.scene.regions import hair, hypothesis_areas, rule
@@ -51,9 +50,9 @@ def hypothesis(
     (0.0038, 0.0064)
     """
     prior, data = setup.problem(prior, data)
-    post, sampling = setup.updated(prior, data), sampling_of(data)
+    post, statistic = setup.updated(prior, data), data.statistic()
     if threshold is None:
-        usable = view(post) if isinstance(data, BinomialData) else (0, 0)
+        usable = view(post) if data.bounds == (0, 1) else (0, 0)
         threshold = setup.cut_point(post, 0.5, usable)
     threshold = checks.number(threshold, "threshold")
     if not data.bounds[0] <= threshold <= data.bounds[1]:
@@ -87,9 +86,9 @@ def hypothesis(
         null = f"H₀: {symbol} ≤ {threshold:.10g}"
         caption = f"Given the data, {null} has probability {probability(p_null)}. "
         p_value = None
-        if sampling:
-            p_value = float(sampling.at_least(sampling.observed, threshold))
-            panels.append(_repeats(sampling, threshold, (low, high), p_value))
+        if statistic:
+            p_value = float(statistic.at_least(statistic.observed, threshold))
+            panels.append(_repeats(statistic, threshold, (low, high), p_value))
             caption += (
                 f"The p-value, {probability(p_value)}, answers another question: how often "
                 f"would {symbol} = {threshold:.10g} give a result this high?"
@@ -97,7 +96,7 @@ def hypothesis(
         else:
             caption += "There is no p-value here, since these data name no test statistic."
         alt = f"The posterior of {xlabel} split at a threshold"
-        alt += ", beside the outcomes that the threshold would give." if sampling else "."
+        alt += ", beside the outcomes that the threshold would give." if statistic else "."
         result = {"p_null": p_null, "p_alternative": p_other, "p_value": p_value}
         return Scene(panels, alt, caption), result
 
@@ -106,22 +105,22 @@ def hypothesis(
     return Explorer(draw, controls, Drag("threshold"))
 
 
-def _repeats(sampling: Sampling, theta: float, thetas: Range, p_value: float) -> Panel:
+def _repeats(statistic: Statistic, theta: float, thetas: Range, p_value: float) -> Panel:
     """Return the distribution of the outcome at `theta`, on axes that suit all of `thetas`."""
-    seen, middle = sampling.observed, sum(thetas) / 2
-    low, high = sampling.reach([*thetas, middle], 2)
+    seen, middle = statistic.observed, sum(thetas) / 2
+    low, high = statistic.reach([*thetas, middle], 2)
     limits = min(low, seen), max(high, seen)
     # Where the outcomes are too many for bars, the slope of the tail traces their tops.
-    step = sampling.step or sampling.moments(middle)[1] / 100
-    x = sampling.outcomes(limits, MOST_BARS + 1)
+    step = statistic.step or statistic.moments(middle)[1] / 100
+    x = statistic.outcomes(limits, MOST_BARS + 1)
     if x.size > MOST_BARS:
-        x = np.union1d(x, sampling.outcomes(sampling.reach(theta, 4), 100))
-    mass = sampling.at_least(x, theta) - sampling.at_least(x + step, theta)
-    shape = of_masses(x, mass / step, limits, ylabel="probability" if sampling.step else "density")
-    ceiling = ceiling_for(0.8 / sampling.moments(middle)[1], shape)
+        x = np.union1d(x, statistic.outcomes(statistic.reach(theta, 4), 100))
+    mass = statistic.at_least(x, theta) - statistic.at_least(x + step, theta)
+    shape = of_masses(x, mass / step, limits, ylabel="probability" if statistic.step else "density")
+    ceiling = ceiling_for(0.8 / statistic.moments(middle)[1], shape)
     marks = shape.shade(-math.inf, math.inf, "muted", 0.25)
     marks += shape.shade(seen - hair(shape), math.inf, "purple", 0.6) + shape.body("muted")
     text = f"seen: {seen:.6g}\np: {probability(p_value)}"
     marks += [rule(seen, 0.8 * ceiling, "purple"), Label(seen, 0.8 * ceiling, text, "purple")]
     title = f"If it is {theta:.10g}, what data come?"
-    return shape.panel(marks, xlabel=sampling.name, ylim=(0, ceiling), title=title)
+    return shape.panel(marks, xlabel=statistic.name, ylim=(0, ceiling), title=title)

@@ -98,7 +98,7 @@ def monte_carlo(
         caption = (
             f"P({symbol} > {cut:.10g}) is {probability(p_true)}; the grid says "
             f"{probability(p_grid)} and its draws {format_probability(p_draws)}. With "
-            f"{setup.in_brief(seen)}, the 89% interval is {numbers(width, scale=width)[0]} wide, "
+            f"{seen.in_brief()}, the 89% interval is {numbers(width, scale=width)[0]} wide, "
             "however many draws you take."
         )
         alt = "Draws under the true posterior, beside their error as the draws grow in number."

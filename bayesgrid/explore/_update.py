@@ -14,7 +14,6 @@ from bayesgrid.explore.common import setup
 from bayesgrid.explore.common.axes import ceiling_for, off_axis_labels
 from bayesgrid.explore.common.sliders import round_values, slider
 from bayesgrid.explore.widget.explorer import Explorer
-from bayesgrid.inference import BinomialData, ModelData
 from bayesgrid.plot import Band, Label, Scene
 from bayesgrid.plot.scene.marks import Mark
 from bayesgrid.plot.scene.ranges import Range
@@ -72,12 +71,8 @@ def update(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explor
         return Scene([panel], alt, caption), after
 
     controls = prior_controls | {"trials": setup.trials_slider(data)}
-    if not isinstance(data, ModelData):
-        average = setup.average_of(data)
-        if isinstance(data, BinomialData):
-            controls["share"] = slider("share of successes", round_values(xlim), average)
-        else:
-            controls["average"] = slider("their average", round_values(xlim), average)
+    if not math.isnan(data.average):
+        controls[data.average_name] = slider(data.average_label, round_values(xlim), data.average)
     cuts = slider("rule out above", round_values(xlim, 20)[1:-1], sum(xlim) / 2).options
     controls["rule_out_above"] = SelectionSlider(
         options=[*cuts, ("nothing", math.inf)], value=math.inf, description="rule out above"
@@ -100,6 +95,6 @@ def _caption(before: Distribution, seen: Any, after: Distribution, xlim: Range) 
     medians = numbers(after.median(), before.median() if before.is_proper else np.inf, scale=scale)
     start = f"The prior's median is {medians[1]}. " if before.is_proper else ""
     return (
-        f"{start}With {setup.in_brief(seen)}, the posterior's median is {medians[0]} "
+        f"{start}With {seen.in_brief()}, the posterior's median is {medians[0]} "
         f"and its 89% interval is {in_words(interval, scale)}."
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesgrid.distributions import Distribution, Draws, Table, as_distribution
 from bayesgrid.distributions.summary import error_cell, number_cell
-from bayesgrid.inference.grid_distribution import Grid
+from bayesgrid.inference.discrete_posterior import Grid, exact_source
 from bayesgrid.text.formatting import format_argument, format_probability
 from bayesgrid.text.table import Cell
 
@@ -112,12 +112,11 @@ def _references(named: dict[str, Distribution]) -> dict[str, tuple[str, str]]:
     return found
 
 
-def _approximates(d: Distribution | None, exact: Distribution) -> bool:
+def _approximates(d: Distribution, exact: Distribution) -> bool:
     """Whether `exact` is the true distribution behind a grid or draws, and not, say, the prior."""
-    while isinstance(d, Draws | Grid):
-        d = d.source if isinstance(d, Draws) else d._truth
-    levels = [0.1, 0.5, 0.9]
-    return d is not None and np.allclose(exact.cdf(d.quantile(levels)), d.cdf(d.quantile(levels)))
+    truth = exact_source(d)
+    x = truth.quantile([0.1, 0.5, 0.9])
+    return truth.route == "exact" and np.allclose(exact.cdf(x), truth.cdf(x))
 
 
 def _probability_cell(p: float, source: Distribution) -> Cell:

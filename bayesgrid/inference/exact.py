@@ -1,151 +1,85 @@
-"""Bayes' rule with no grid: on a discrete prior's values, in closed form, or by integration."""
+"""Bayes' rule for a prior with a density: in closed form, or by numerical integration."""
 
+import copy
 import math
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from bayesgrid.distributions import (
-    Continuous,
-    Discrete,
-    Draws,
-    Mixture,
-    UndefinedError,
-    as_distribution,
-)
-from bayesgrid.distributions.from_scipy import SciPyMasses
+from bayesgrid.distributions import Continuous, Discrete, Mixture, UndefinedError
 from bayesgrid.distributions.integrated import Integrated
-from bayesgrid.models.base import Data
-from bayesgrid.numerics.find_mass import NoMassError
-from bayesgrid.numerics.search import local_peaks
+from bayesgrid.inference import zeros
+from bayesgrid.models import Data
+from bayesgrid.numerics.find_mass import NoMassError, scan, survey
+from bayesgrid.numerics.long_sums import interpolate
+from bayesgrid.numerics.quadrature import RoughError
+from bayesgrid.numerics.search import Function
 from bayesgrid.text.checks import Array
-
-NEAR_UNDERFLOW = -600
-
-
-def checked(prior: Any, data: Any) -> Continuous | Discrete:
-    """Return the prior as one of ours, after checking both arguments."""
-    if isinstance(prior, Data):
-        raise TypeError("The prior comes first, then the data.")
-    if not isinstance(data, Data):
-        raise TypeError(
-            "data must be a BinomialData, PoissonData, NormalData or ModelData, which says how "
-            f"the observations depend on θ, not {type(data).__name__}."
-        )
-    prior = as_distribution(prior)
-    if isinstance(prior, Draws):
-        raise TypeError(
-            "Draws cannot serve as a prior, since they say nothing of the values between "
-            "them. Use the posterior or the grid that they came from."
-        )
-    if isinstance(prior, SciPyMasses):
-        with np.errstate(all="ignore"):
-            return prior.covering(data.log_weight)
-    return prior
-
-
-def impossible(prior: Continuous | Discrete, data: Data) -> NoMassError:
-    """The error for data that the prior rules out."""
-    return NoMassError(
-        f"There is no posterior: the prior, {prior}, is zero wherever the likelihood of {data} "
-        "is not. Choose a prior that allows the values of θ that could give these data."
-        + data.why_impossible()
-    )
-
-
-@np.errstate(all="ignore")
-def update_masses(prior: Discrete, data: Data) -> Discrete:
-    """Return the posterior on a discrete prior's values."""
-    logs = np.fmax(prior.log_mass + data.log_weight(prior.values), -np.inf)
-    check_model_underflow(data, prior.values, prior.log_mass, logs.max())
-    if not np.isfinite(logs.max()):
-        raise impossible(prior, data)
-    return Discrete.from_logs(prior.values, logs, data.bounds)
-
-
-def overlap(prior: Continuous, data: Data) -> tuple[float, float]:
-    """The values of θ that both the prior and the model allow."""
-    low, high = max(prior.support[0], data.bounds[0]), min(prior.support[1], data.bounds[1])
-    if low >= high:
-        raise impossible(prior, data)
-    return low, high
-
-
-def log_product(prior: Continuous, data: Data, theta: Array) -> Array:
-    """Log prior plus log likelihood, up to a constant."""
-    return np.fmax(prior.log_weight(theta) + data.log_weight(theta), -np.inf)
 
 
 @np.errstate(all="ignore")
 def update(prior: Continuous, data: Data) -> Continuous:
-    """Return the true posterior."""
-    support = overlap(prior, data)
+    """Return the true posterior, as a new object."""
+    allowed = data.range_under(prior)
+    support = overlap(prior, data, allowed)
     if not data.size and support == prior.support and prior.is_proper:
-        return prior
+        return copy.copy(prior)
     if conjugate := data.conjugate(prior):
         return conjugate
     if isinstance(prior, Mixture):
         return _update_parts(prior, data)
-    hints = _hints(prior, data, support)
-    result = Integrated(
-        partial(log_product, prior, data),
-        support,
-        hints,
-        prior.corners,
-        f"Posterior({prior}, {data})",
-    )
-    result.parameter_range = data.bounds
     try:
-        _ = result.panels
-    except NoMassError:
-        check_model_underflow(data, hints, prior.log_weight(hints), -np.inf)
-        raise impossible(prior, data) from None
+        result = _integrate(prior, data, support)
     except UndefinedError as error:
         reason = str(error).removeprefix("The density")
+        if data.cost and isinstance(error, RoughError):
+            reason += f" A model can be rough through rounding. {zeros.USE_LOGS}"
         raise type(error)(f"The posterior from {prior} and {data}{reason}") from None
-    _check_underflow(prior, data, result, hints)
+    result.parameter_range = allowed
     return result
 
 
-def _hints(prior: Continuous, data: Data, support: tuple[float, float]) -> Array:
-    """Points near which the posterior may have a peak."""
-    hints = [prior.landmarks, data.landmarks]
-    if data.scan_size > 2 and prior.is_proper:
-        low, high = np.clip(prior.quantile([1e-4, 1 - 1e-4]), *support)
-        x = np.linspace(low, high, data.scan_size)
-        peaks = local_peaks(log_product(prior, data, x))
-        hints += [x[peaks - 1], x[peaks], x[peaks + 1]]
-    return np.concatenate(hints)
+def overlap(prior: Continuous, data: Data, allowed: tuple[float, float]) -> tuple[float, float]:
+    """Return the values of θ that the prior gives, within those `allowed` by the model."""
+    low, high = max(prior.support[0], allowed[0]), min(prior.support[1], allowed[1])
+    if low >= high:
+        raise zeros.impossible(prior, data, np.empty(0))
+    return low, high
 
 
-def _underflow(factor: str) -> ValueError:
-    return ValueError(
-        f"The {factor}'s density is too small for a floating-point number where the posterior "
-        f"may lie. Check the units and any outliers, or give the {factor} heavier tails."
-    )
+def _log_product(prior: Continuous, log_likelihood: Function, theta: Array) -> Array:
+    return np.fmax(prior.log_weight(theta) + log_likelihood(theta), -np.inf)
 
 
-def check_model_underflow(data: Data, theta: Array, log_prior: Array, best: float) -> None:
-    """Refuse if a θ whose likelihood rounds to zero could rival the `best` log product."""
-    if (
-        best < NEAR_UNDERFLOW
-        and (log_prior + data.log_weight_if_underflowed(theta) > best - 40).any()
-    ):
-        raise _underflow("model")
+def _integrate(prior: Continuous, data: Data, support: tuple[float, float]) -> Integrated:
+    """Find where prior × likelihood has its mass, and integrate it there."""
+    log_product = partial(_log_product, prior, data.log_weight)
+    hints = np.append(prior.landmarks, data.landmarks)
+    if data.cost:  # A user's model can have peaks anywhere.
+        hints = np.append(hints, scan(log_product, _bulk(prior, support), data.cost))
+    try:
+        plan = survey(log_product, *support, hints, data.cost)
+    except NoMassError:
+        tried = np.unique(np.clip(hints, *support))
+        raise zeros.impossible(prior, data, tried[prior.log_weight(tried) > -np.inf]) from None
+    if data.cost:
+        quick = partial(_log_product, prior, interpolate(data.as_sum(), plan.runs()))
+        if plan.agrees_with(quick):
+            log_product = quick
+    zeros.check_density(prior, data, log_product, plan.x, plan.heights)
+    name = f"Posterior({prior}, {data})"
+    result = Integrated(log_product, support, hints, prior.corners, name, data.cost)
+    result.fit(plan)
+    return result
 
 
-def _check_underflow(prior: Continuous, data: Data, posterior: Integrated, hints: Array) -> None:
-    """Refuse a posterior that is pressed against the point where a factor rounds to zero."""
-    panels = posterior.panels
-    if panels.log_total > NEAR_UNDERFLOW:
-        return
-    held = panels.left[panels.masses > 1e-9]
-    probes = np.clip(hints, panels.caps[0].edge, panels.caps[1].edge)
-    log_prior = prior.log_weight(probes)
-    if (np.abs(prior.log_weight(held) + 745) < 45).any() and log_prior.min() == -np.inf:
-        raise _underflow("prior")
-    check_model_underflow(data, probes, log_prior, log_product(prior, data, held).max())
+def _bulk(prior: Continuous, support: tuple[float, float]) -> list[Array]:
+    """Two ways to spread points over the prior: evenly in θ, and evenly in its probability."""
+    x = np.clip(prior.landmarks, *support)
+    if not prior.is_proper:
+        return [x]
+    x = np.interp(np.linspace(1e-4, 1 - 1e-4, 33), prior._rough_cdf(prior.landmarks), x)
+    return [x[[0, -1]], x]
 
 
 def _update_parts(prior: Mixture, data: Data) -> Mixture:
@@ -156,20 +90,27 @@ def _update_parts(prior: Mixture, data: Data) -> Mixture:
             parts.append(update(part, data))
         except NoMassError:
             continue
-        log_weights.append(log_weight + log_evidence(part, data, parts[-1]))
+        log_weights.append(log_weight + log_normaliser(part, data, parts[-1]))
     if not parts:
-        raise impossible(prior, data)
+        raise zeros.impossible(prior, data, prior.landmarks)
+    if len(parts) < len(prior.parts):  # Was a part's likelihood zero through rounding alone?
+        x = np.unique(np.concatenate([part.quantile([0.01, 0.5, 0.99]) for part in prior.parts]))
+        x = np.union1d(x, [part.median() for part in parts])
+        zeros.check_values(Discrete(x), data, data.log_weight_on(x))
     return Mixture.from_logs(parts, np.array(log_weights))
 
 
-def log_evidence(prior: Continuous, data: Data, posterior: Continuous) -> float:
-    """The log of the average `data.log_weight` under the prior.
+@np.errstate(all="ignore")
+def log_normaliser(prior: Continuous, data: Data, posterior: Continuous) -> float:
+    """Return the log of the integral of prior × likelihood, less ``data.log_offset``.
 
     By Bayes' rule it is prior × likelihood / posterior at any θ; this takes the θ where the
     posterior is highest and finite.
     """
     theta = posterior.landmarks
-    with np.errstate(all="ignore"):
-        heights = posterior.logpdf(theta)
-        logs = prior.logpdf(theta) + data.log_weight(theta) - heights
+    heights = posterior.logpdf(theta)
+    if data.cost:
+        highest = np.argsort(-np.where(heights < np.inf, heights, -np.inf))[:8]
+        theta, heights = theta[highest], heights[highest]
+    logs = prior.logpdf(theta) + data.log_weight(theta) - heights
     return float(logs[np.where(np.isfinite(logs), heights, -math.inf).argmax()])

@@ -1,4 +1,4 @@
-"""Judge how well a grid shows the true posterior, and where a default grid should lie."""
+"""Say how far a grid is from the true posterior, when that matters."""
 
 import contextlib
 import math
@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesgrid.distributions import Continuous, Discrete, UndefinedError
-from bayesgrid.inference.exact import overlap
-from bayesgrid.models.base import Data
-from bayesgrid.text.checks import Array
+from bayesgrid.distributions import Continuous, UndefinedError
+from bayesgrid.inference.discrete_posterior import Grid
+from bayesgrid.numerics.find_mass import NoMassError
+from bayesgrid.numerics.quadrature import RoughError
 from bayesgrid.text.formatting import format_argument
 
-# The most mass that one point may hold: on a grid we choose, and before a user's is blurred.
+# The most mass that one point may hold: on a default grid, and before a user's is blurred.
 SHARP, BLURRED = 0.1, 1 / 3
+CUT_OFF = 1e-3
 
 
 class GridWarning(UserWarning):
@@ -31,38 +32,50 @@ class GridWarning(UserWarning):
     """
 
 
-def probe_points(prior: Continuous, data: Data, values: Array) -> Array:
-    """The grid's ends and the landmarks of prior and likelihood: where `plainly_fits` looks."""
-    low, high = overlap(prior, data)
-    x = np.sort(np.concatenate([prior.landmarks, data.landmarks, values[[0, -1]]]))
-    return x[(x >= low) & (x <= high)]
+@np.errstate(all="ignore")
+def complaint(grid: Grid, is_default: bool) -> str:
+    """Return what is wrong with the grid and by how much; empty if nothing is."""
+    if not isinstance(grid.prior, Continuous) or (not is_default and _clearly_fits(grid)):
+        return ""
+    try:
+        truth = grid._truth
+    except (NoMassError, RoughError):
+        # A model for whole numbers has no density by which to judge a grid of whole numbers.
+        if grid.data.accepts(grid.values[1:-1]).all():
+            return ""
+        raise
+    assert truth
+    return Fit.measure(grid, truth).describe(grid, truth) or (
+        _moments_complaint(grid, truth) if is_default else ""
+    )
 
 
-def plainly_fits(grid: Discrete, x: Array, logs: Array, allowed: tuple[float, float]) -> bool:
+def _clearly_fits(grid: Grid) -> bool:
     """A quick sufficient test, which spares most grids the cost of the true posterior.
 
-    `logs` is log prior × likelihood at the probe points `x`, less its top on the grid. It must
-    show nothing between the points or beyond the ends.
+    Prior × likelihood must show nothing between the points or beyond the ends, at the landmarks
+    of either factor.
     """
-    if grid.mass.max() > BLURRED:
+    prior, data, values, mass = grid.prior, grid.data, grid.values, grid.mass
+    peak = mass.argmax()
+    if data.cost or not prior.is_proper or mass[peak] > BLURRED:
         return False
-    # A jump, or an end that holds mass, moves the mean in proportion to its distance from it.
-    mass, levers = grid.mass, np.abs(grid.values - grid.mean())
-    bends = np.abs(mass[:-2] - 2 * mass[1:-1] + mass[2:])
-    shift = bends @ levers[1:-1] + (mass[0] * levers[0] + mass[-1] * levers[-1]) / 2
-    if shift > 0.75 * (grid.values[1] - grid.values[0]):
+    low, high = max(prior.support[0], data.bounds[0]), min(prior.support[1], data.bounds[1])
+    x = np.sort(np.concatenate([prior.landmarks, data.landmarks, grid.support]))
+    x = np.concatenate([x[(x >= low) & (x <= high)], [values[peak]]])
+    log_prior = prior.log_weight(x)
+    if log_prior[-1] < -600:  # The prior may have underflowed nearby.
         return False
-    values, (low, high) = grid.values, allowed
-    heights = np.exp(logs) * mass.max()  # In units of mass for each step.
-    after = values.searchsorted(x).clip(1, values.size - 1)
-    neighbours = np.maximum(grid.mass[after - 1], grid.mass[after])
+    logs = log_prior + data.log_weight(x)
+    x, heights = x[:-1], np.exp(logs[:-1] - logs[-1]) * mass[peak]  # As mass for each step.
+    after = np.minimum(np.maximum(values.searchsorted(x), 1), values.size - 1)
     inside = (x >= values[0]) & (x <= values[-1])
-    if not (heights <= 1.2 * neighbours + 1e-6)[inside].all():
+    if not (heights <= 1.2 * np.maximum(mass[after - 1], mass[after]) + 1e-6)[inside].all():
         return False
     beyond = ~(inside[:-1] & inside[1:])
     at_most = (np.maximum(heights[:-1], heights[1:]) * (x[1:] - x[:-1]))[beyond].sum()
-    open_ends = (values[0] > low) * grid.mass[0] + (values[-1] < high) * grid.mass[-1]
-    return bool(at_most < 1e-4 * (values[1] - values[0]) and open_ends < 1e-6)
+    open_ends = (values[0] > low) * mass[0] + (values[-1] < high) * mass[-1]
+    return bool(at_most < 1e-4 * grid.step and open_ends < 1e-6)
 
 
 class Fit(NamedTuple):
@@ -73,12 +86,12 @@ class Fit(NamedTuple):
     misplaced: float
 
     @classmethod
-    def measure(cls, grid: Discrete, truth: Continuous) -> "Fit":
+    def measure(cls, grid: Grid, truth: Continuous) -> "Fit":
         """Compare a grid with the part of the true posterior that it spans."""
         values = grid.values
         # A grid that stops half a step short of a true edge still stands for all of it.
         ends, edges = np.array(grid.support), np.array(truth.support)
-        at_edge = np.abs(ends - edges) <= 0.501 * (values[1] - values[0])
+        at_edge = np.abs(ends - edges) <= 0.501 * grid.step
         first, last = truth._rough_cdf(np.where(at_edge, edges, ends))
         # No grid is fine enough for an infinite density, so such a point is excused.
         excused = [truth.pdf(end) == math.inf for end in grid.support]
@@ -93,16 +106,16 @@ class Fit(NamedTuple):
         return cls(float(1 - last + first), float(heaviest), float(misplaced))
 
     @property
-    def is_sharp(self) -> bool:
-        """Whether the grid shows the posterior's shape, and its quantiles to a step."""
-        return self.heaviest <= SHARP and self.misplaced <= 1e-4
+    def shows_shape(self) -> bool:
+        """Whether the grid has enough points on every peak."""
+        return self.heaviest <= SHARP and self.misplaced <= 0.01
 
-    def complaint(self, grid: Discrete, truth: Continuous) -> str:
+    def describe(self, grid: Grid, truth: Continuous) -> str:
         """Say what is wrong with the grid and by how much; empty if nothing is."""
         low, high = map(format_argument, grid.support)
-        step = grid.values[1] - grid.values[0]
+        step = grid.step
         sentences = []
-        if self.cut_off > 1e-3:
+        if self.cut_off > CUT_OFF:
             sentences.append(
                 f"The grid from {low} to {high} cuts off {self.cut_off:.1%} of the posterior. "
                 "Widen bounds=, or leave it out."
@@ -121,29 +134,30 @@ class Fit(NamedTuple):
         return " ".join(sentences)
 
 
-def drift(grid: Discrete, truth: Continuous) -> float:
-    """The larger error of the grid's mean and standard deviation, in steps."""
+def moment_error(grid: Grid, truth: Continuous) -> float:
+    """Return the larger error of the grid's mean and standard deviation, in steps."""
     errors = [0.0]
     with contextlib.suppress(UndefinedError):
         errors.append(abs(grid.mean() - truth.mean()))
         errors.append(abs(grid.std() - truth.std()))
-    return max(errors) / (grid.values[1] - grid.values[0])
+    return max(errors) / grid.step
 
 
-def stretch(truth: Continuous) -> tuple[float, float]:
-    """Return round bounds that leave out a billionth on each side, or more of a heavy tail."""
-    middle = truth.eti(0.5).width
-    for tail in (1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4):
-        low, high = truth.quantile([tail, 1 - tail]).tolist()
-        if high - low < 5e4 * middle:
-            break
-    if not 1e-12 * max(-low, high) < high - low < math.inf:
-        raise ValueError(
-            "The posterior is too narrow or too wide for a grid of floating-point numbers. "
-            "Use bg.posterior."
-        )
-    digits = 1 - math.floor(math.log10(high - low))
-    unit = 10.0**-digits
-    low = round(math.floor(low / unit) * unit, digits)
-    high = round(math.ceil(high / unit) * unit, digits)
-    return max(low, truth.support[0]), min(high, truth.support[1])
+def _moments_complaint(grid: Grid, truth: Continuous) -> str:
+    for name, found, true in (
+        ("mean", grid.mean, truth.mean),
+        ("standard deviation", grid.std, truth.std),
+    ):
+        try:
+            error = found() - true()
+        except UndefinedError:
+            return (
+                f"The posterior's tails are so heavy that it has no {name}. The grid's {name} "
+                "depends on where the grid stops, so use its median and intervals."
+            )
+        if abs(error) > grid.step:
+            return (
+                f"The grid's {name} is {found():.6g}, which is {abs(error) / grid.step:.1f} "
+                f"steps from the true {true():.6g}. Use bg.posterior for it."
+            )
+    return ""

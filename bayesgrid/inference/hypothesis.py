@@ -6,87 +6,18 @@ from typing import Any
 import numpy as np
 import scipy
 
-from bayesgrid.distributions import (
-    Continuous,
-    Discrete,
-    Distribution,
-    Draws,
-    Table,
-    as_distribution,
-)
-from bayesgrid.inference.exact import log_evidence, update
-from bayesgrid.inference.grid_distribution import Grid
-from bayesgrid.models.base import Data
+from bayesgrid.distributions import Continuous, Discrete, Distribution, Draws, as_distribution
+from bayesgrid.inference.discrete_posterior import Grid, exact_source
+from bayesgrid.inference.evidence import log_average_likelihood
+from bayesgrid.inference.exact import update
+from bayesgrid.inference.history import data_since, proportional
+from bayesgrid.inference.hypothesis_table import Chances, HypothesisTest
+from bayesgrid.models import Data
 from bayesgrid.text import checks
-from bayesgrid.text.formatting import SMALLEST_SHOWN, format_argument, format_probability
-from bayesgrid.text.table import Cell
+from bayesgrid.text.formatting import SMALLEST_SHOWN
 
-Chances = tuple[float, float]
-
-
-class HypothesisTest(Table):
-    """The result of `hypothesis_test`.
-
-    Attributes
-    ----------
-    p_null, p_alternative : float
-        The posterior probabilities of H0 and H1.
-    posterior_odds, prior_odds, bayes_factor : float or None
-        Each is for H1 over H0. The last two are None without a prior. Odds from draws or a grid
-        wholly on one side are None too, and the table gives a bound.
-    null, alternative : str
-        The hypotheses in symbols.
-    null_region : (float, float)
-        The values that H0 allows, ends included.
-
-    Examples
-    --------
-    >>> import bayesgrid as bg
-    >>> round(bg.hypothesis_test(bg.Beta(15, 4), null_at_most=0.5).posterior_odds)
-    264
-    """
-
-    def __init__(
-        self,
-        region: tuple[float, float],
-        after: Chances,
-        before: Chances | None,
-        unseen_below: tuple[float, str] | None = None,
-        possible: tuple[bool, bool] = (True, True),
-    ) -> None:
-        self.null_region = region
-        self.null, self.alternative = _in_symbols(*region)
-        self.p_null, self.p_alternative = after
-        odds = _ratio(after[1], after[0])
-        prior_odds = _ratio(before[1], before[0]) if before else None
-        unseen = min(after) == 0 and bool(unseen_below)
-        self.posterior_odds = None if unseen else odds
-        self.prior_odds = prior_odds
-        self.bayes_factor = odds / prior_odds if prior_odds and not unseen else None
-
-        # A probability too small to see, in a float, a grid or draws, is shown as a bound.
-        limit, limit_text = unseen_below or (SMALLEST_SHOWN, "1e-300")
-        texts = [format_probability(p) if p < 1 or not min(after) else "1.000" for p in after]
-        relation = ""
-        for side in (0, 1):
-            if after[side] < limit and possible[side]:
-                texts[side], texts[1 - side] = (
-                    f"less than {limit_text}",
-                    f"more than 1 − {limit_text}",
-                )
-                relation = "less than " if side else "more than "
-                odds = _ratio(limit, 1 - limit) if side else (1 - limit) / limit
-        rows = {
-            "P(H0 | data)": Cell(after[0], texts[0]),
-            "P(H1 | data)": Cell(after[1], texts[1]),
-            "posterior odds, H1 over H0": _odds_cell(self.posterior_odds, odds, relation),
-        }
-        if prior_odds:
-            rows["prior odds, H1 over H0"] = _odds_cell(prior_odds, prior_odds, "")
-            rows["Bayes factor, H1 over H0"] = _odds_cell(
-                self.bayes_factor, odds / prior_odds, relation
-            )
-        super().__init__(f"H0: {self.null} against H1: {self.alternative}", {"value": rows})
+Range = tuple[float, float]
+_EVERYTHING = (-math.inf, math.inf)
 
 
 def hypothesis_test(
@@ -109,63 +40,100 @@ def hypothesis_test(
     null_at_most, null_at_least, null_between, null_equals : float or (float, float)
         H0; give exactly one. Its ends belong to it.
     prior : distribution, optional
-        The prior behind the posterior, for the Bayes factor.
+        For the Bayes factor. A posterior that the kit made knows its own, and refuses any other
+        but an earlier stage of its updates. Give it for one that was typed in or drawn elsewhere.
     null_probability : float, optional
-        With `null_equals`: the prior probability of that one value. `prior` then spreads the
-        rest over H1.
+        With `null_equals`: the prior probability of that one value. The prior then spreads
+        the rest over H1.
     data : optional
         All the data, for `null_equals` with draws from another sampler.
 
     Examples
     --------
     >>> import bayesgrid as bg
-    >>> bg.hypothesis_test(bg.Beta(15, 4), null_at_most=0.5, prior=bg.Beta(1, 1))
+    >>> post = bg.posterior(bg.Beta(1, 1), bg.BinomialData(14, 17))
+    >>> bg.hypothesis_test(post, null_at_most=0.5)
     H0: θ ≤ 0.5 against H1: θ > 0.5
     P(H0 | data)                0.00377
     P(H1 | data)                  0.996
     posterior odds, H1 over H0      264
     prior odds, H1 over H0            1
     Bayes factor, H1 over H0        264
-    >>> test = bg.hypothesis_test(
-    ...     bg.Beta(15, 4), null_equals=0.5, prior=bg.Beta(1, 1), null_probability=0.5
-    ... )
-    >>> round(test.p_null, 3)
+    >>> round(bg.hypothesis_test(post, null_equals=0.5, null_probability=0.5).p_null, 3)
     0.085
     """
     posterior = as_distribution(posterior)
-    prior = None if prior is None else as_distribution(prior)
-    low, high = region = _null_region(null_at_most, null_at_least, null_between, null_equals)
+    low, high = null = _null_region(null_at_most, null_at_least, null_between, null_equals)
+    is_stated = prior is not None
+    prior, data = _prior_and_data(posterior, prior, data)
     origin = (posterior.source or posterior) if isinstance(posterior, Draws) else posterior
-    has_masses = isinstance(origin, Discrete) and not (isinstance(origin, Grid) and origin._truth)
+    has_masses = isinstance(origin.prior or origin, Discrete)
     if low == high and not has_masses:
-        exact = origin._truth if isinstance(origin, Grid) else None
-        return _point_test(low, exact or origin, prior, null_probability, data)
+        return _point_test(low, posterior, prior, null_probability, data)
     if null_probability is not None:
         raise ValueError(
             "null_probability is for null_equals with a continuous prior. Here the prior "
             "itself says how probable H0 is."
         )
     before = None
-    if prior is not None:
-        before = _chances(prior, region, data.bounds if data else posterior.parameter_range)
-        if min(before) == 0:
+    if is_stated or (prior is not None and prior.is_proper):
+        on_grid = isinstance(origin, Grid) and not has_masses
+        region = _cells(origin, low, high) if on_grid else null
+        before = _chances(prior, region, _range_of_theta(posterior, prior, data))
+        if min(before) == 0 and is_stated:
             raise ValueError(
                 f"The prior gives H{before.index(0)} no probability, so there is no Bayes "
                 "factor. Choose a prior that allows both hypotheses, or leave out prior=."
             )
-    after = _chances(posterior, region, (-math.inf, math.inf))
+    return _interval_test(posterior, null, before if before and min(before) else None)
+
+
+def _prior_and_data(posterior: Distribution, prior: Any, data: Data | None) -> tuple[Any, Any]:
+    """The prior that the odds start from, and the data seen since."""
+    if prior is not None:
+        prior = as_distribution(prior)
+    if data is not None and not isinstance(data, Data):
+        raise TypeError(f"data must be the data object, not {type(data).__name__}.")
+    if not posterior.data:
+        return prior, data
+    prior = posterior.prior if prior is None else exact_source(prior)
+    own = data_since(prior, posterior)
+    if data:
+        x = posterior.quantile([0.1, 0.3, 0.5, 0.7, 0.9])
+        with np.errstate(all="ignore"):
+            if not proportional(data.log_weight(x), own.log_weight(x)):
+                raise ValueError(f"This posterior came from {own}, not {data}. Leave out data=.")
+    return prior, own
+
+
+def _range_of_theta(posterior: Distribution, prior: Any, data: Data | None) -> Range:
+    if posterior.data or not data:
+        return posterior.parameter_range
+    return data.range_under(prior) if isinstance(prior, Continuous) else data.stated_bounds
+
+
+def _cells(grid: Any, low: float, high: float) -> Range:
+    """The stretch that the grid points in H0 stand for, so that both odds count the same θ."""
+    first, last = grid._rank(low, False), grid._rank(high, True) - 1
+    if first > last:
+        return low, high
+    start, stop = grid.values[first] - grid.step / 2, grid.values[last] + grid.step / 2
+    return (start if first else min(low, start)), (
+        stop if last < grid.values.size - 1 else max(high, stop)
+    )
+
+
+def _interval_test(posterior: Distribution, null: Range, before: Chances | None) -> HypothesisTest:
+    after = _chances(posterior, null, _EVERYTHING)
     if isinstance(posterior, Draws):
-        return HypothesisTest(region, after, before, (1 / posterior.size, f"1/{posterior.size:,}"))
-    possible = _possible(posterior, low, high)
-    if isinstance(posterior, Grid) and not all(possible) and posterior._truth:
-        # The grid stops short of one hypothesis, which does not make that one impossible.
-        missed = _chances(posterior._truth, region, (-math.inf, math.inf))[possible.index(False)]
-        bound = float(f"{max(1.5 * missed, SMALLEST_SHOWN):.0e}")
-        possible = _possible(posterior._truth, low, high)
-        return HypothesisTest(
-            region, after, before, (min(bound, 1), f"{min(bound, 1):g}"), possible
-        )
-    return HypothesisTest(region, after, before, possible=possible)
+        return HypothesisTest(null, after, before, (1 / posterior.size, f"1/{posterior.size:,}"))
+    possible = _possible(posterior, *null)
+    if not all(possible) and (truth := exact_source(posterior)) is not posterior:
+        # A grid that has no point in one hypothesis does not make that one impossible.
+        missed = _chances(truth, null, _EVERYTHING)[possible.index(False)]
+        bound = min(float(f"{max(1.5 * missed, SMALLEST_SHOWN):.0e}"), 1)
+        return HypothesisTest(null, after, before, (bound, f"{bound:g}"), _possible(truth, *null))
+    return HypothesisTest(null, after, before, possible=possible)
 
 
 def _possible(posterior: Distribution, low: float, high: float) -> tuple[bool, bool]:
@@ -210,48 +178,33 @@ def _chances(
 def _point_test(
     value: float, posterior: Distribution, prior: Any, probability: Any, data: Data | None
 ) -> HypothesisTest:
-    if probability is None or not isinstance(prior, Continuous):
+    if probability is None or prior is None:
+        also = ", together with the continuous prior= that holds under H1" if prior is None else ""
         raise ValueError(
             f"A continuous prior gives the single value {value:g} probability 0, and no data "
             "can raise a probability of 0. Either test a small range with null_between=, or "
-            "give that value a prior probability of its own, as in null_probability=0.5, "
-            "together with the continuous prior= that holds under H1."
+            f"give that value a prior probability of its own, as in null_probability=0.5{also}."
+        )
+    if not (isinstance(prior, Continuous) and prior.is_proper):
+        raise ValueError(
+            f"A point null needs a proper prior density under H1, which {prior} is not. Give the "
+            "distribution itself, such as bg.Beta(1, 1), and not draws or masses."
         )
     probability = checks.share(probability, "null_probability")
-    first, last = data.bounds if data else posterior.parameter_range
+    first, last = _range_of_theta(posterior, prior, data)
     if not first <= value <= last:
         raise ValueError(f"θ lies from {first:g} to {last:g}, so it cannot be {value:g}.")
-    log_factor = math.nan
+    log_factor, exact = math.nan, exact_source(posterior)
     if data:
-        with np.errstate(all="ignore"):
-            at_null = float(data.log_weight(np.array([value]))[0])
-        log_factor = log_evidence(prior, data, update(prior, data)) - at_null
-    elif isinstance(posterior, Continuous) and math.isfinite(prior.logpdf(value)):
-        log_factor = prior.logpdf(value) - posterior.logpdf(value)  # Savage and Dickey's ratio.
+        under_h1 = exact if posterior.data else update(prior, data)
+        log_factor = log_average_likelihood(prior, data, under_h1) - data.log_likelihood(value)
+    elif isinstance(exact, Continuous) and math.isfinite(prior.logpdf(value)):
+        # Savage and Dickey's ratio, with the prior cut to the range of θ.
+        share = prior.prob(at_least=first, at_most=last)
+        log_factor = prior.logpdf(value) - math.log(share) - exact.logpdf(value)
     if math.isnan(log_factor):
         raise ValueError(f"The densities at {value:g} do not settle this test. Give data= too.")
-    log_factor -= math.log(prior.prob(at_least=first, at_most=last))
     log_odds = log_factor - scipy.special.logit(probability)
     after = float(scipy.special.expit(-log_odds)), float(scipy.special.expit(log_odds))
     before = probability, 1 - probability
     return HypothesisTest((value, value), after, before, possible=(log_odds < math.inf, True))
-
-
-def _ratio(top: float, bottom: float) -> float:
-    return top / bottom if bottom else math.inf
-
-
-def _odds_cell(value: float | None, shown: float, relation: str) -> Cell:
-    text = f"{shown:,.0f}" if 999.5 <= shown < 1e6 else f"{shown:.3g}".replace("inf", "infinite")
-    return Cell(math.nan if value is None else value, relation + text)
-
-
-def _in_symbols(low: float, high: float) -> tuple[str, str]:
-    start, stop = format_argument(low), format_argument(high)
-    if low == high:
-        return f"θ = {start}", f"θ ≠ {start}"
-    if low == -math.inf:
-        return f"θ ≤ {stop}", f"θ > {stop}"
-    if high == math.inf:
-        return f"θ ≥ {start}", f"θ < {start}"
-    return f"{start} ≤ θ ≤ {stop}", f"θ < {start} or θ > {stop}"

@@ -3,10 +3,11 @@
 from typing import Any
 
 from bayesgrid.distributions import Discrete, Distribution
-from bayesgrid.inference.exact import checked, update, update_masses
+from bayesgrid.inference.discrete_posterior import DiscretePosterior, Grid, update_masses
+from bayesgrid.inference.exact import update
 from bayesgrid.inference.grid import grid
-from bayesgrid.inference.grid_distribution import Grid
-from bayesgrid.models.base import Data
+from bayesgrid.inference.history import checked, from_the_start, remember
+from bayesgrid.models import Data
 
 
 def posterior(prior: Any, data: Data) -> Distribution:
@@ -15,11 +16,14 @@ def posterior(prior: Any, data: Data) -> Distribution:
     It is the conjugate family where there is one, discrete for a discrete prior, and otherwise
     integrated numerically. A prior wider than the parameter's range is cut to that range.
 
+    The result keeps its `prior` and `data`. After several updates they are the first prior and
+    all the data, so updating in steps gives the same as updating at once.
+
     Parameters
     ----------
     prior : distribution
         Any bayesgrid prior, a SciPy distribution, or an earlier posterior or grid.
-    data : BinomialData, PoissonData, NormalData or ModelData
+    data : BinomialData, PoissonData, NormalData, ExponentialData, ModelData or Likelihood
         The observations.
 
     Raises
@@ -33,10 +37,15 @@ def posterior(prior: Any, data: Data) -> Distribution:
     >>> data = bg.BinomialData(successes=14, trials=17)
     >>> bg.posterior(bg.Beta(1, 1), data)
     Beta(a=15, b=4)
-    >>> bg.posterior(bg.Triangle(0, 1, mode=2/3), data).hpdi(0.97)
+    >>> post = bg.posterior(bg.Triangle(0, 1, mode=2/3), data)
+    >>> post.hpdi(0.97)
     97% HPDI: [0.567, 0.932]
+    >>> bg.posterior(post, bg.BinomialData(1, 3)).data
+    BinomialData(successes=15, trials=20)
     """
     prior = checked(prior, data)
     if isinstance(prior, Grid):
         return grid(prior, data)
-    return update_masses(prior, data) if isinstance(prior, Discrete) else update(prior, data)
+    if isinstance(prior, Discrete):
+        return update_masses(prior, data, DiscretePosterior)
+    return remember(update(*from_the_start(prior, data)), prior, data)

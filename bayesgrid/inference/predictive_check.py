@@ -9,7 +9,7 @@ import numpy as np
 
 from bayesgrid.distributions.base import Seed
 from bayesgrid.inference.posterior import posterior
-from bayesgrid.models.base import BinomialData
+from bayesgrid.models import BinomialData
 from bayesgrid.text.checks import Array
 from bayesgrid.text.formatting import format_together
 from bayesgrid.text.table import Cell, Table

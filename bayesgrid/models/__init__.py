@@ -1,1 +1,21 @@
-"""Data, each kind with the model that gives its likelihood."""
+"""Data, each kind with the model that gives its likelihood. Each model has one file."""
+
+from bayesgrid.models.base import Data
+from bayesgrid.models.binomial import BinomialData
+from bayesgrid.models.custom import ModelData
+from bayesgrid.models.exponential import ExponentialData
+from bayesgrid.models.likelihood import Likelihood
+from bayesgrid.models.normal import NormalData
+from bayesgrid.models.poisson import PoissonData
+from bayesgrid.models.sheet import read_counts
+
+__all__ = [
+    "BinomialData",
+    "Data",
+    "ExponentialData",
+    "Likelihood",
+    "ModelData",
+    "NormalData",
+    "PoissonData",
+    "read_counts",
+]

@@ -1,30 +1,29 @@
-"""Observations, together with the model that gives their likelihood."""
+"""What every kind of data offers. A model subclasses `Data` and overrides what applies to it."""
 
 import math
 from abc import ABC, abstractmethod
-from functools import cached_property
 from typing import Any
 
 import numpy as np
-import scipy
 from numpy.typing import ArrayLike
 
-from bayesgrid.distributions import Beta, Continuous, Gamma, Normal, Uniform
-from bayesgrid.distributions.base import elementwise
+from bayesgrid.distributions import Continuous, Distribution, Draws
+from bayesgrid.distributions.base import Seed, elementwise
 from bayesgrid.distributions.continuous import log_within
-from bayesgrid.models.outcomes import count_outcomes, read_numbers
-from bayesgrid.numerics.special import log_beta_density, log_poisson
-from bayesgrid.text import checks
+from bayesgrid.distributions.listed import Names
+from bayesgrid.models.statistic import Statistic
+from bayesgrid.numerics.long_sums import Sum
 from bayesgrid.text.checks import Array, Immutable
 from bayesgrid.text.formatting import format_argument
 
-MOST_TRIALS = 10**9
+SIMULATIONS = 100_000
 # Distances from a likelihood's peak, in standard errors, at which to look for the posterior.
-_SPREAD = np.array([-9, -6, -4, -2.5, -1, 0, 1, 2.5, 4, 6, 9])
+SPREAD = np.array([-9, -6, -4, -2.5, -1, 0, 1, 2.5, 4, 6, 9])
+NO_MASS = "The distribution has no mass on the values that θ can take."
 
 
 class Data(Immutable, ABC):
-    """What the four kinds of data have in common.
+    """Observations, together with the model that gives their likelihood.
 
     Attributes
     ----------
@@ -32,6 +31,8 @@ class Data(Immutable, ABC):
         The number of observations.
     bounds : (float, float)
         The range of the parameter θ.
+    parameters : tuple of str
+        The names of the model's parameters. There are one or two.
 
     Examples
     --------
@@ -42,222 +43,168 @@ class Data(Immutable, ABC):
 
     size: int
     bounds: tuple[float, float] = (-math.inf, math.inf)
+    parameters: tuple[str, ...] = ("theta",)
+    hypotheses: tuple[Any, ...] = ()  # The only values or names that have a likelihood, if few.
+    log_offset = 0.0  # The part of the log likelihood that is free of θ, kept apart to save digits.
+
+    # The likelihood
 
     @abstractmethod
-    def _log_likelihood(self, theta: Array) -> Array: ...
+    def _log_likelihood(self, *theta: Array) -> Array:
+        """The log likelihood less `log_offset`, for flat arrays within `bounds`."""
 
     @property
     @abstractmethod
     def landmarks(self) -> Array:
         """Values of θ near which the likelihood may peak."""
 
-    def log_weight(self, theta: Array) -> Array:
-        """Return the log likelihood for a flat array, less the constant `log_offset`."""
-        return log_within(self._log_likelihood, theta, self.bounds)
+    def log_weight(self, *theta: Array) -> Array:
+        """Return the log likelihood less `log_offset`, given a flat array for each parameter."""
+        if len(theta) == 1:
+            return log_within(self._log_likelihood, theta[0], self.bounds)
+        return np.fmax(self._log_likelihood(*theta), -np.inf)
 
-    def log_weight_if_underflowed(self, theta: Array) -> Array:
-        """Return the most that `log_weight` could be where it has underflowed; elsewhere -inf."""
-        return np.full(theta.size, -np.inf)
+    def log_weight_on(self, values: Array, names: Names = None) -> Array:
+        """Return `log_weight` at a discrete prior's values, or for its names."""
+        if names:
+            raise TypeError(
+                f"{self} needs a number for θ, but the prior's hypotheses are names. Use their "
+                f"values, as in bg.Discrete({{0.5: 1, 0.9: 1}}), or give each name its "
+                f"likelihood, as in bg.Likelihood({{{names[0]!r}: 0.75, ...}})."
+            )
+        return self.log_weight(values)
 
-    def why_impossible(self) -> str:
-        """Return a sentence that may explain a likelihood of zero everywhere."""
-        return ""
+    def log_likelihood(self, theta: ArrayLike) -> Any:
+        """Return the log likelihood, for a number or an array; -inf outside `bounds`."""
+        self.check_one_parameter()
+        return elementwise(self.log_weight, theta) + self.log_offset
 
-    @property
-    def scan_size(self) -> int:
-        """How many values of θ to search for peaks that `landmarks` cannot foresee."""
-        return 0
+    def likelihood(self, theta: ArrayLike) -> Any:
+        """Return the probability or density of these data, for a number or an array of θ."""
+        self.check_one_parameter()
+        return elementwise(lambda x: np.exp(self.log_weight(x) + self.log_offset), theta)
 
-    @property
-    def log_offset(self) -> float:
-        """The part of the log likelihood that is free of θ, kept apart to save digits."""
-        return 0.0
+    def check_one_parameter(self) -> None:
+        """Refuse a model with two parameters."""
+        if len(self.parameters) > 1:
+            priors = ", ".join(f'"{name}": prior_{name}' for name in self.parameters)
+            raise TypeError(
+                f"{self} has two unknown parameters, {' and '.join(self.parameters)}. Fix the "
+                f"value of one, or use a grid with a prior for each: bg.grid({{{priors}}}, data). "
+                "Two parameters have the grid and its draws, and no exact route."
+            )
+
+    # Updating
 
     def conjugate(self, prior: Continuous) -> Continuous | None:
         """Return the posterior if it belongs to the prior's family."""
         return None
 
-    def log_likelihood(self, theta: ArrayLike) -> Any:
-        """Return the log likelihood, for a number or an array; -inf outside `bounds`."""
-        return elementwise(self.log_weight, theta) + self.log_offset
-
-    def likelihood(self, theta: ArrayLike) -> Any:
-        """Return the probability or density of these data, for a number or an array of θ."""
-        return elementwise(lambda x: np.exp(self.log_weight(x) + self.log_offset), theta)
-
-
-class BinomialData(Data):
-    """Successes in independent trials, each with the probability θ.
-
-    Parameters
-    ----------
-    successes, trials : int
-        Up to a billion trials.
-
-    Examples
-    --------
-    >>> import bayesgrid as bg
-    >>> bg.BinomialData(successes=14, trials=17).failures
-    3
-    """
-
-    bounds = (0.0, 1.0)
-
-    def __init__(self, successes: int, trials: int) -> None:
-        self.trials = self.size = checks.whole(trials, "trials", most=MOST_TRIALS)
-        self.successes = checks.whole(successes, "successes", most=MOST_TRIALS)
-        self.failures = self.trials - self.successes
-        if self.failures < 0:
-            raise ValueError(
-                f"There cannot be more successes ({self.successes:,}) than trials "
-                f"({self.trials:,}). Are they swapped?"
-            )
-
-    @classmethod
-    def from_outcomes(cls, outcomes: Any, success: Any = None) -> "BinomialData":
-        """Count the successes in a record of trials.
-
-        Parameters
-        ----------
-        outcomes : str or array_like
-            Text such as ``"N N B"``, ``"n, N, b"`` or ``"NNB"``, or a list or column. Letter
-            case and blank entries are ignored.
-        success : optional
-            The label that counts as a success. Not needed for True/False or 1/0.
-
-        Examples
-        --------
-        >>> import bayesgrid as bg
-        >>> bg.BinomialData.from_outcomes("N N B n", success="N")
-        BinomialData(successes=3, trials=4)
-        """
-        return cls(*count_outcomes(outcomes, success))
-
-    def __repr__(self) -> str:
-        return f"BinomialData(successes={self.successes}, trials={self.trials})"
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, BinomialData) and repr(self) == repr(other)
-
-    def __hash__(self) -> int:
-        return hash((self.successes, self.trials))
-
-    def _log_likelihood(self, theta: Array) -> Array:
-        shape = log_beta_density(self.successes + 1, self.failures + 1, theta)
-        return shape - math.log(self.trials + 1)
-
-    @property
-    def landmarks(self) -> Array:
-        shape = Beta(self.successes + 1, self.failures + 1)
-        return shape.mean() + shape.std() * _SPREAD
-
-    def conjugate(self, prior: Continuous) -> Continuous | None:
-        if isinstance(prior, Uniform) and prior.low <= 0 and prior.high >= 1:
-            prior = Beta(1, 1)
-        if isinstance(prior, Beta):
-            return Beta(prior.a + self.successes, prior.b + self.failures)
+    def pooled(self, other: "Data") -> "Data | None":
+        """Return these data and `other` as one, if they have the same model."""
         return None
 
+    # A likelihood that can only be probed. The built-in ones are cheap and have one peak.
 
-class Observations(Data):
-    """Data given as one number for each observation."""
+    cost: float = 0  # Density evaluations for each θ; 0 for a formula with one peak.
 
-    def __init__(self, values: Any) -> None:
-        self.values = read_numbers(values, "values")
-        self.size = self.values.size
+    def as_sum(self) -> Sum:
+        """Return `log_weight` as a sum of terms."""
+        return Sum(self.log_weight, self._only_term, 1, self.cost)
 
-    def _listed(self) -> str:
-        if self.size > 8:
-            return f"{self.size:,} values"
-        return f"[{', '.join(map(format_argument, self.values))}]"
-
-
-class PoissonData(Observations):
-    """Counts of events in equal periods, at a rate of θ for each period.
-
-    Parameters
-    ----------
-    values : array_like
-        One count for each period.
-
-    Examples
-    --------
-    >>> import bayesgrid as bg
-    >>> bg.posterior(bg.Gamma(2, rate=1), bg.PoissonData([10, 12, 11, 14, 13]))
-    Gamma(shape=62, rate=6)
-    """
-
-    bounds = (0.0, math.inf)
-
-    def __init__(self, values: ArrayLike) -> None:
-        super().__init__(values)
-        if (wrong := (self.values < 0) | (self.values % 1 != 0)).any():
-            raise ValueError(
-                "Counts must be whole numbers and cannot be negative, but position "
-                f"{wrong.argmax()} holds {self.values[wrong.argmax()]:g}."
-            )
-        self.total = checks.whole(self.values.sum(), "The total count", most=1000 * MOST_TRIALS)
-
-    def __repr__(self) -> str:
-        return f"PoissonData({self._listed()})"
-
-    def _log_likelihood(self, theta: Array) -> Array:
-        return log_poisson(self.total, self.size * theta)
-
-    @cached_property
-    def log_offset(self) -> float:
-        ways = math.lgamma(self.total + 1) - float(scipy.special.gammaln(self.values + 1).sum())
-        return ways - self.total * math.log(self.size or 1)
+    def _only_term(self, theta: Array, which: Any) -> Array:
+        return self.log_weight(theta)
 
     @property
-    def landmarks(self) -> Array:
-        return (self.total + 1 + math.sqrt(self.total + 1) * _SPREAD) / (self.size or 1)
+    def stated_bounds(self) -> tuple[float, float]:
+        """The range of θ that is known without calling a user's function."""
+        return self.bounds
 
-    def conjugate(self, prior: Continuous) -> Continuous | None:
-        if isinstance(prior, Gamma):
-            return Gamma(prior.shape + self.total, rate=prior.rate + self.size)
+    def range_under(self, prior: Continuous) -> tuple[float, float]:
+        """Return the range of θ, having looked wherever `prior` has mass."""
+        return self.bounds
+
+    def accepts(self, theta: Array) -> np.ndarray:
+        """Return which values of θ the model takes."""
+        return (theta >= self.bounds[0]) & (theta <= self.bounds[1])
+
+    def overflows(self, theta: float) -> bool:
+        """Return whether the model's own calculation overflows or underflows at `theta`."""
+        return False
+
+    def check_zeros(self, theta: Array) -> None:
+        """Refuse if the likelihood is zero at these θ through a mistake in the model."""
+
+    def why_impossible(self, theta: Array) -> str:
+        """Return a sentence that may explain a likelihood of zero at all of these θ."""
+        return ""
+
+    # New data
+
+    def simulate(self, rng: np.random.Generator, *theta: Array) -> Array:
+        """Return one new observation for each θ."""
+        raise TypeError(
+            f"{self} does not say how one new observation is distributed. Give data whose "
+            "model does, such as a BinomialData or a ModelData."
+        )
+
+    def predict(self, belief: Distribution, seed: Seed, **amount: float) -> Distribution:
+        """Return the distribution of one new observation, by simulation."""
+        self._refuse_amount(amount)
+        rng, stream = belief._random_stream(seed)
+        if isinstance(belief, Draws):
+            if not self.accepts(belief.values).all():
+                raise ValueError("The model rejects some of the draws. Are they draws of θ?")
+            theta = belief.values.repeat(max(self._simulations // belief.size, 1))
+            return Draws.simulated(belief, self.simulate(rng, theta).reshape(belief.size, -1))
+        theta = belief.sample(self._simulations, rng).values
+        accepted = self.accepts(theta)
+        if any(map(self.overflows, np.sort(theta[~accepted])[:: max((~accepted).sum() - 1, 1)])):
+            raise ValueError("The model's calculation overflows at some probable values of θ.")
+        theta = theta[accepted]
+        if not theta.size:
+            raise ValueError(NO_MASS)
+        return Draws.sampled(self.simulate(rng, theta), None, stream)
+
+    _simulations = SIMULATIONS
+
+    def _refuse_amount(self, amount: dict[str, float]) -> None:
+        for name in amount:
+            kind = "BinomialData" if name == "trials" else "PoissonData"
+            raise TypeError(f"{name}= applies to {kind}, not {type(self).__name__}.")
+
+    # What the explorers vary
+
+    unit = "observation"
+    average = math.nan  # The estimate of θ that a slider moves, if there is one.
+    average_name, average_label = "average", "their average"
+    most_resized = 0  # The largest size that `resized` gives; 0 if the size is fixed.
+
+    def resized(self, size: int, average: float | None = None) -> "Data":
+        """Return `size` observations like these, with the same `average` unless one is given."""
+        return self
+
+    def statistic(self) -> Statistic | None:
+        """Return the sampling distribution of the sufficient statistic, if there is one."""
         return None
 
+    def repeated(self, theta: float, rng: np.random.Generator) -> "Data":
+        """Return a simulated repeat of the study. Models with a `statistic` need none."""
+        raise ValueError("Repeating a study needs a model that is the same for every observation.")
 
-class NormalData(Observations):
-    """Measurements of a mean θ, with normal errors of a known standard deviation.
+    def in_brief(self) -> str:
+        """Return a few words for the data, such as "6 observations"."""
+        return f"{self.size:,} {self.unit}{'s' * (self.size > 1)}" if self.size else "no data"
 
-    Parameters
-    ----------
-    values : array_like
-        The measurements.
-    std : float
-        The standard deviation of one measurement.
 
-    Examples
-    --------
-    >>> import bayesgrid as bg
-    >>> bg.posterior(bg.Normal(0, 1), bg.NormalData([3, 4, 5], std=1))
-    Normal(mean=3, std=0.5)
-    """
+def listed(values: Array) -> str:
+    """Return a few values as a list, and many as their number."""
+    if values.size > 8:
+        return f"{values.size:,} values"
+    return f"[{', '.join(map(format_argument, values))}]"
 
-    def __init__(self, values: ArrayLike, *, std: float) -> None:
-        super().__init__(values)
-        self.std = checks.positive(std, "std")
-        self._average = float(self.values.mean()) if self.size else 0.0
 
-    def __repr__(self) -> str:
-        return f"NormalData({self._listed()}, std={format_argument(self.std)})"
-
-    def _log_likelihood(self, theta: Array) -> Array:
-        return -0.5 * self.size * ((theta - self._average) / self.std) ** 2
-
-    @cached_property
-    def log_offset(self) -> float:
-        return float(Normal(self._average, self.std).logpdf(self.values).sum())
-
-    @property
-    def landmarks(self) -> Array:
-        return self._average + self.std / math.sqrt(self.size or 1) * _SPREAD
-
-    def conjugate(self, prior: Continuous) -> Continuous | None:
-        if not isinstance(prior, Normal):
-            return None
-        odds = self.size * (prior.std() / self.std) ** 2  # The data's precision over the prior's.
-        mean = (prior.mean() + odds * self._average) / (1 + odds)
-        return Normal(mean, prior.std() / math.sqrt(1 + odds))
+def check_each(wrong: np.ndarray, values: Array, rule: str) -> None:
+    """Refuse the first value that breaks `rule`."""
+    if wrong.any():
+        raise ValueError(f"{rule}, but position {wrong.argmax()} holds {values[wrong.argmax()]:g}.")

@@ -9,10 +9,10 @@ from bayesgrid.numerics.search import Function, climb, local_peaks
 from bayesgrid.text.checks import Array, UndefinedError
 
 # Distances to try: every power of 4 at everyday scales, and every sixth one beyond.
-_RUNGS = 4.0 ** np.union1d(np.arange(-150, 151, 6), np.arange(-24, 25))
-_AROUND_ZERO = np.concatenate([-_RUNGS, [0], _RUNGS])
+_SCALES: Array = 4.0 ** np.union1d(np.arange(-150, 151, 6), np.arange(-24, 25))
 _CAP_STEPS = np.array([1.0, 4, 16])
 _MOST_PEAKS = 2000
+_GOLDEN = (math.sqrt(5) - 1) / 2
 # A stretch is skipped if its share of the mass, and of the variance, is below e^-40.
 NEGLIGIBLE = 40
 
@@ -53,8 +53,10 @@ class Cap(NamedTuple):
 
 
 class Survey(NamedTuple):
-    """The stretches worth integrating, and the caps at the two ends."""
+    """The points tried, the stretches worth integrating, and the caps at the two ends."""
 
+    x: Array
+    heights: Array
     left: Array
     right: Array
     caps: tuple[Cap, Cap]
@@ -66,6 +68,28 @@ class Survey(NamedTuple):
         distance = np.maximum(np.abs(left - self.centre), np.abs(right - self.centre))
         return 2 * np.log(np.maximum(distance / self.spread, 1))
 
+    def runs(self) -> list[tuple[float, float]]:
+        """Return the stretches, joined where they touch; the highest first."""
+        starts = np.flatnonzero(np.append(True, self.left[1:] > self.right[:-1]))
+        tops = np.maximum.reduceat(self.heights[self.x.searchsorted(self.left)], starts)
+        ends = np.stack([self.left[starts], np.maximum.reduceat(self.right, starts)], axis=1)
+        return [(low, high) for low, high in ends[np.argsort(-tops)].tolist()]
+
+    def agrees_with(self, log_density: Function) -> bool:
+        """Return whether another function has the same heights on the stretches."""
+        heights = self.heights[self.x.searchsorted(self.left)]
+        return np.allclose(log_density(self.left), heights, rtol=1e-13, atol=1e-8)
+
+
+def without_poles(log_density: Function) -> Function:
+    """Return the same function, but zero where it is infinite. A single point holds no mass."""
+
+    def finite(x: Array) -> Array:
+        logs = log_density(x)
+        return np.where(logs < np.inf, logs, -np.inf)
+
+    return finite
+
 
 def can_resolve(low: float, high: float) -> bool:
     """Whether there are enough floats from `low` to `high` to integrate over."""
@@ -75,13 +99,38 @@ def can_resolve(low: float, high: float) -> bool:
     )
 
 
-def survey(log_density: Function, low: float, high: float, hints: Array) -> Survey:
-    """Try the hints and a ladder of scales, climb every peak, and drop what is negligible."""
+def scan(log_density: Function, spreads: list[Array], cost: float) -> Array:
+    """Return points at and beside the peaks of a function that may have many.
+
+    Points are shared out evenly between the neighbours in each of `spreads`. More are added
+    while the function is zero at all of them, or has a peak every few points.
+    """
+    x, heights = np.empty(0), np.empty(0)
+    done, count = 0, int(np.clip(30_000 / cost, 64, 4000)) // len(spreads)
+    while True:
+        shares = np.arange(done + 1, count + 1) * _GOLDEN % 1  # Irregular, so it cannot alias.
+        new = np.concatenate([np.interp(shares, np.linspace(0, 1, s.size), s) for s in spreads])
+        x, first = np.unique(np.append(x, new), return_index=True)
+        heights = np.append(heights, log_density(new))[first]
+        peaks = local_peaks(heights)
+        too_few = 8 * peaks.size > x.size or heights.max() == -np.inf
+        if not too_few or x.size > (4000 if peaks.size else 1000):
+            return x[np.concatenate([peaks - 1, peaks, peaks + 1, [heights.argmax()]])]
+        done, count = count, 4 * count
+
+
+def survey(log_density: Function, low: float, high: float, hints: Array, cost: float = 0) -> Survey:
+    """Try the hints and a range of scales, climb the peaks, and drop what is negligible.
+
+    A function with a high `cost` is tried at fewer scales.
+    """
     if not can_resolve(low, high):
         raise ValueError(f"The range from {low!r} to {high!r} is too narrow to work with.")
-    ladders = _ladder(low, high), _ladder(high, low)
+    log_density = without_poles(log_density)
+    scales = _SCALES[:: 3 if cost > 50 else 1]
+    ladders = _ladder(low, high, scales), _ladder(high, low, scales)
     first, last = ladders[0][0], ladders[1][0]
-    x = np.unique(np.concatenate([*ladders, _AROUND_ZERO, hints]))
+    x = np.unique(np.concatenate([*ladders, -scales, [0], scales, hints]))
     x = x[(x >= first) & (x <= last)]
     heights = log_density(x)
     top = heights.max()
@@ -94,7 +143,7 @@ def survey(log_density: Function, low: float, high: float, hints: Array) -> Surv
 
     peaks = local_peaks(heights)
     peaks = peaks[np.argsort(-heights[peaks])[:_MOST_PEAKS]]
-    _, tried, found = climb(log_density, x, heights, peaks, flatness=2, fan=4)
+    _, tried, found = climb(log_density, x, heights, peaks, flatness=2, fan=4, hope=20)
     if tried.size:
         x, order = np.unique(np.concatenate([x, tried]), return_index=True)
         heights = np.concatenate([heights, found])[order]
@@ -107,20 +156,20 @@ def survey(log_density: Function, low: float, high: float, hints: Array) -> Surv
         at_least = at_most
     heaviest = at_least.argmax()
     centre, spread = float(left[heaviest]), float(right[heaviest] - left[heaviest])
-    whole = Survey(left, right, (caps[0], caps[1]), centre, spread)
+    whole = Survey(x, heights, left, right, (caps[0], caps[1]), centre, spread)
     kept = at_most + whole.log_leverage(left, right) >= at_least[heaviest] - NEGLIGIBLE
     return whole._replace(left=left[kept], right=right[kept])
 
 
-def _ladder(end: float, other: float) -> Array:
+def _ladder(end: float, other: float, scales: Array) -> Array:
     """Three points at a cap's edge, then points ever further from `end`."""
     inward = math.copysign(1, other - end)
     if math.isinf(end):
-        reach = max(_RUNGS[-1], abs(other) * 2**20 if math.isfinite(other) else 0)
+        reach = max(_SCALES[-1], abs(other) * 2**20 if math.isfinite(other) else 0)
         return -inward * reach / _CAP_STEPS
     width = abs(other - end)
-    nearest = max(64 * abs(math.nextafter(end, other) - end), min(_RUNGS[0], width * 2**-20))
-    further = _RUNGS[(16 * nearest < _RUNGS) & (width / 2 > _RUNGS)]
+    nearest = max(64 * abs(math.nextafter(end, other) - end), min(_SCALES[0], width * 2**-20))
+    further = scales[(16 * nearest < scales) & (width / 2 > scales)]
     return end + inward * np.concatenate([nearest * _CAP_STEPS, further])
 
 

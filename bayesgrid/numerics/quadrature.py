@@ -10,20 +10,18 @@ from functools import cached_property
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from bayesgrid.numerics.find_mass import Survey, survey
+from bayesgrid.numerics.find_mass import Survey, without_poles
+from bayesgrid.numerics.long_sums import DEGREE, NODES, TO_SERIES
 from bayesgrid.numerics.search import Function, pick, solve
 from bayesgrid.numerics.special import log_sum
 from bayesgrid.text.checks import Array, UndefinedError
 
-# The nodes include both ends of a panel, so that no jump can hide beside one.
-_DEGREE = 24
-_NODES = (1 - np.cos(np.linspace(0, np.pi, _DEGREE + 1))) / 2
-_ORDERS = np.arange(_DEGREE + 2)
-_TO_SERIES = np.linalg.inv(chebyshev.chebvander(2 * _NODES - 1, _DEGREE)).T
-_TO_AREA_SERIES = chebyshev.chebint(_TO_SERIES, lbnd=-1, scl=0.5, axis=1)
+_ORDERS = np.arange(DEGREE + 2)
+_TO_AREA_SERIES = chebyshev.chebint(TO_SERIES, lbnd=-1, scl=0.5, axis=1)
 _WEIGHTS = _TO_AREA_SERIES.sum(axis=1)
 _QUARTERS = np.linspace(0, 1, 5)
 _MOST_PANELS = 100_000
+_ROUGH_TOLERANCE = 2e-8
 _CHUNK = 20_000
 
 
@@ -32,15 +30,13 @@ class RoughError(UndefinedError):
 
 
 class Panels:
-    """A density from `low` to `high`, normalised. Probabilities are good to about 1e-11."""
+    """A density on the stretches that `plan` has found, normalised.
 
-    def __init__(self, log_density: Function, low: float, high: float, hints: Array) -> None:
-        def finite_log_density(x: Array) -> Array:
-            logs = log_density(x)
-            return np.where(logs < np.inf, logs, -np.inf)
+    Probabilities are good to about 1e-11, or 1e-7 of themselves with dozens of kinks or jumps.
+    """
 
-        plan = survey(finite_log_density, low, high, hints)
-        left, right, logs, log_doubt = _refine(finite_log_density, plan)
+    def __init__(self, log_density: Function, plan: Survey, cost: float = 0) -> None:
+        left, right, logs, log_doubt = _refine(without_poles(log_density), plan, cost)
         order = np.argsort(left)
         self.left, self.right, logs = left[order], right[order], logs[order]
         self.width = self.right - self.left
@@ -67,11 +63,11 @@ class Panels:
         self.masses = self.areas @ _WEIGHTS
         self.before = self.cap_masses[0] + np.cumsum(self.masses) - self.masses
         self._area_series = self.areas @ _TO_AREA_SERIES
-        self._series = self.areas @ _TO_SERIES
+        self._series = self.areas @ TO_SERIES
 
     def moment(self, centre: float, order: int) -> float:
         """The mean of (x - centre) ** order; infinite if it does not exist."""
-        offsets = (self.left - centre)[:, None] + self.width[:, None] * _NODES
+        offsets = (self.left - centre)[:, None] + self.width[:, None] * NODES
         total = float(((self.areas * offsets**order) @ _WEIGHTS).sum())
         for cap, mass in zip(self.caps, self.cap_masses, strict=True):
             in_cap = cap.moment(centre, order)
@@ -80,7 +76,7 @@ class Panels:
 
     def nodes(self) -> tuple[Array, Array]:
         """Sorted points and weights that average any smooth function over the density."""
-        x = (self.left[:, None] + self.width[:, None] * _NODES).ravel()
+        x = (self.left[:, None] + self.width[:, None] * NODES).ravel()
         weights = (self.areas * _WEIGHTS).ravel()
         first, last = self.caps
         return np.r_[first.edge, x, last.edge], np.r_[
@@ -133,7 +129,7 @@ class Panels:
         """Thin slices of the panels: the probability up to each one's end, that end, and dx/dp."""
         positions = np.linspace(0, 1, max(17, min(513, 2**21 // self.left.size)))
         heavy = self.masses > 1e-14
-        within = self._area_series[heavy] @ chebyshev.chebvander(2 * positions - 1, _DEGREE + 1).T
+        within = self._area_series[heavy] @ chebyshev.chebvander(2 * positions - 1, DEGREE + 1).T
         below = np.maximum.accumulate((self.before[heavy, None] + within).ravel())
         x = (self.left[heavy, None] + self.width[heavy, None] * positions).ravel()
         shares = np.diff(below)
@@ -147,28 +143,34 @@ class Panels:
         return self._place_in_caps(ends[which] - (totals[which] - p) * stretch[which], p)
 
 
-def _refine(log_density: Function, plan: Survey) -> tuple[Array, Array, Array, float]:
+def _refine(log_density: Function, plan: Survey, cost: float) -> tuple[Array, Array, Array, float]:
     """Return the panels' ends, the log density at their nodes, and the log of the error left."""
     left, right = plan.left, plan.right
     finished: list[tuple[Array, Array, Array]] = []
     log_finished = log_sum(np.array([cap.log_mass for cap in plan.caps]))
-    log_doubts = [-math.inf]
+    log_doubts, highest, last_error = [-math.inf], -math.inf, math.inf
     for depth in range(81):
         logs = _evaluate(log_density, left, right)
         tops = np.maximum(logs.max(axis=1), -1e300)
         values = np.exp(logs - tops[:, None])
         log_scales = tops + np.log(right - left)
         log_masses = log_scales + np.log(values @ _WEIGHTS)
-        misfit = np.abs(values @ _TO_SERIES[:, -4:]).max(axis=1)
+        misfit = np.abs(values @ TO_SERIES[:, -4:]).max(axis=1)
         log_errors = log_scales + np.log(misfit)
         log_total = np.logaddexp(log_finished, log_sum(log_masses))
 
-        # When hundreds of panels still miss after three divisions, the density itself is noisy.
-        noise = 1e-6 if depth > 2 and left.size > 400 else 1e-11
-        done = misfit <= np.minimum(noise + 2e-15 * np.abs(tops), 1e-4)
+        highest = max(highest, tops.max())
+
+        done = misfit <= np.minimum(1e-11 + 2e-15 * np.abs(tops), 1e-4)
+        if depth and left.size > 60:
+            # Many kinks, jumps or noise: each panel may err by a small share of the peak's width.
+            done |= log_errors - tops <= log_total - highest + math.log(_ROUGH_TOLERANCE)
         done |= log_errors + plan.log_leverage(left, right) <= log_total + math.log(1e-12)
         stuck = ~done & (right - left <= 16 * np.spacing(np.maximum(-left, right)))
-        if depth == 80 or left.size > _MOST_PANELS:
+        # Dividing a panel shrinks the error from a kink or a jump, but not from noise.
+        error = log_sum(log_errors[~done])
+        noisy, last_error = error > last_error - 0.5 and depth > 1, error
+        if depth == 80 or left.size > _MOST_PANELS or (noisy and left.size * cost > 40_000):
             stuck = ~done
         log_doubts.append(log_sum(log_errors[stuck]))
         done |= stuck
@@ -185,7 +187,7 @@ def _refine(log_density: Function, plan: Survey) -> tuple[Array, Array, Array, f
 
 def _evaluate(log_density: Function, left: Array, right: Array) -> Array:
     """The log density at each panel's nodes."""
-    offsets = (right - left)[:, None] * _NODES
+    offsets = (right - left)[:, None] * NODES
     # Stay one float inside, so that a jump at a panel's end is seen from the right side.
     first = np.nextafter(left, right)[:, None]
     last = np.maximum(np.nextafter(right, left)[:, None], first)

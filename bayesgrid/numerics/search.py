@@ -63,12 +63,19 @@ def local_peaks(heights: Array) -> NDArray[np.intp]:
 
 
 def climb(
-    function: Function, x: Array, heights: Array, peaks: NDArray[np.intp], flatness: float, fan: int
+    function: Function,
+    x: Array,
+    heights: Array,
+    peaks: NDArray[np.intp],
+    flatness: float,
+    fan: int,
+    hope: float = np.inf,
 ) -> tuple[Array, Array, Array]:
     """Close in on `peaks` until each is within `flatness` of the points beside it.
 
-    Each round tries `fan` points on either side. Returns the summits, then every point
-    tried and its height.
+    Each round tries `fan` points on either side. A peak is left once `hope` times its rise
+    above those points would not bring it near the highest. Returns the summits, then every
+    point tried and its height.
     """
     around = peaks[:, None] + np.array([-1, 0, 1])
     trio, levels = x[around], heights[around]
@@ -76,7 +83,9 @@ def climb(
     steps = np.arange(1, fan + 1) / fan
     for _ in range(40):
         wide = trio[:, 2] - trio[:, 0] > 4 * np.spacing(np.abs(trio[:, 1]))
-        busy = np.flatnonzero(wide & (levels[:, 1] - levels.min(axis=1) > flatness))
+        rise = levels[:, 1] - levels.min(axis=1)
+        contends = ~(levels[:, 1] + hope * rise < levels.max(initial=-np.inf) - 100)
+        busy = np.flatnonzero(wide & (rise > flatness) & contends)
         if not busy.size:
             break
         left, top, right = trio[busy].T[:, :, None]

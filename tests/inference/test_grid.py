@@ -1,5 +1,7 @@
 """The grid gives what a student gets by hand, and says when that is poor."""
 
+import warnings
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -126,7 +128,34 @@ def test_refusals():
         bg.posterior(FLAT.sample(10), DATA)
 
 
-def test_an_end_piled_with_mass_does_not_drag_the_mean():
-    grid = bg.grid(bg.Mixture([FLAT, bg.Beta(80, 1)], [1, 1]), bg.BinomialData(0, 0))
-    assert grid.mean() == pytest.approx((1 / 2 + 80 / 81) / 2, abs=grid.step)
-    assert grid.values.size < 20_000
+STEPS = bg.Density(lambda x: np.where(np.floor(x * 7.3) % 2, 1, 40), 0, 1)
+STEPS_MASS = np.where(np.arange(8) % 2, 1, 40) * np.diff(EDGES := np.r_[np.arange(8) / 7.3, 1])
+
+
+@pytest.mark.parametrize(
+    ("prior", "mean"),
+    [
+        (bg.Mixture([FLAT, bg.Beta(80, 1)], [1, 1]), (1 / 2 + 80 / 81) / 2),
+        (STEPS, np.average((EDGES[1:] + EDGES[:-1]) / 2, weights=STEPS_MASS)),
+        (bg.Mixture([bg.Uniform(0.0103, 0.0307), bg.Uniform(0.5, 1)], [1, 1]), 0.38525),
+    ],
+)
+def test_jumps_in_the_prior_do_not_drag_a_default_grids_mean(prior, mean):
+    grid = bg.grid(prior, bg.BinomialData(0, 0))
+    assert grid.mean() == pytest.approx(mean, abs=grid.step)
+    assert grid.support == (0, 1)
+    assert grid.values.size in (1001, 2001, 5001, 10_001)
+
+
+@pytest.mark.parametrize(("share", "warns"), [(0.0005, False), (0.002, True), (0.05, True)])
+def test_the_cut_off_warning_starts_at_a_thousandth(share, warns):
+    bounds = (0, stats.gamma.isf(share, 62, scale=1 / 6))
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        bg.grid(bg.Gamma(2, rate=1), COUNTS, bounds=bounds)
+    assert [f"cuts off {share:.1%}" in str(each.message) for each in caught] == [True] * warns
+
+
+def test_a_default_grid_says_when_its_mean_stands_for_nothing():
+    with pytest.warns(bg.GridWarning, match="has no mean"):
+        grid = bg.grid(stats.cauchy(), bg.NormalData([], std=1))
+    assert grid.quantile(0.75) == pytest.approx(1, abs=grid.step)

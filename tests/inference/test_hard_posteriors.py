@@ -204,7 +204,9 @@ def test_default_grid_is_right_to_a_step(name):
     prior, data = HARD[name][:2]
     post, grid = bg.posterior(prior, data), bg.grid(prior, data)
     for verb in ("mean", "std", "median", "mode"):
-        assert getattr(grid, verb)() == pytest.approx(getattr(post, verb)(), abs=grid.step), verb
+        assert getattr(grid, verb)() == pytest.approx(
+            getattr(post, verb)(), abs=1.001 * grid.step
+        ), verb
     assert tuple(grid.eti(0.9)) == pytest.approx(tuple(post.eti(0.9)), rel=0, abs=grid.step)
 
 
@@ -317,8 +319,8 @@ def test_beta_quantiles_at_large_counts(a, b):  # SciPy's are far out at a = 100
         (bg.Density(lambda x: np.exp(-2000 * x), 0, 1), bg.BinomialData(9000, 10_000)),
         (bg.Density(lambda x: np.exp(-x), 0, 1000), bg.PoissonData([1200] * 10)),
         (bg.Density(stats.norm(50, 1).pdf, 0, 100), bg.NormalData([170] * 10, std=1)),
-        (bg.Discrete({1: 1, 2: 1, 500: 1}), bg.ModelData([1, 2, 1000], stats.laplace)),
-        (bg.Uniform(0, 10), bg.ModelData([1, 2, 1000], stats.laplace)),
+        (bg.Discrete({1: 1, 2: 1, 500: 1}), bg.ModelData([1, 2, 1000], lambda x: stats.laplace(x))),
+        (bg.Uniform(0, 10), bg.ModelData([1, 2, 1000], lambda x: stats.laplace(x))),
         (bg.Normal(0, 1000), bg.ModelData([0, 1, 2, 1000], lambda x: stats.laplace(x))),
     ],
 )

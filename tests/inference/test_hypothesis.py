@@ -110,3 +110,63 @@ def test_a_grid_that_misses_a_hypothesis_does_not_call_it_impossible():
     assert "less than 3e-33" in repr(test)  # SciPy gives 2.1e-33.
     assert test.posterior_odds is None
     assert bg.hypothesis_test(bg.Draws([3]), null_at_most=0.5).p_null == 0
+
+
+def test_a_posterior_uses_its_own_prior_and_refuses_another():
+    triangle = bg.Triangle(0, 1, mode=0.5)
+    post = bg.posterior(triangle, bg.BinomialData(140, 250))
+    null = {"null_equals": 0.5, "null_probability": 0.5}
+    average = integrate.quad(
+        lambda x: triangle.pdf(x) * stats.binom.pmf(140, 250, x), 0, 1, points=[0.5]
+    )[0]
+    for found in (post, bg.grid(triangle, post.data), post.sample(10, seed=0)):
+        for prior in (None, triangle, stats.triang(0.5), bg.Density(triangle.pdf, 0, 1)):
+            factor = bg.hypothesis_test(found, **null, prior=prior).bayes_factor
+            assert factor == pytest.approx(average / stats.binom.pmf(140, 250, 0.5))
+        for wrong in (FLAT, bg.Triangle(0, 1, mode=0.51), post, bg.Discrete([0.5, 0.6])):
+            with pytest.raises(ValueError, match="came from the prior Triangle"):
+                bg.hypothesis_test(found, null_at_most=0.5, prior=wrong)
+        with pytest.raises(ValueError, match="Leave out data="):
+            bg.hypothesis_test(found, **null, data=DATA)
+
+
+@pytest.mark.parametrize("route", [bg.posterior, bg.grid])
+def test_an_earlier_stage_weighs_only_the_later_data(route):
+    stage = route(FLAT, DATA)
+    post = route(stage, bg.BinomialData(3, 5))
+    for prior in (stage, POST):
+        test = bg.hypothesis_test(post, null_equals=0.5, null_probability=0.5, prior=prior)
+        assert test.bayes_factor == pytest.approx(special.beta(18, 6) / special.beta(15, 4) * 2**5)
+
+
+def test_an_earlier_discrete_stage():
+    stage = bg.posterior(bg.Discrete([0.5, 0.9]), bg.BinomialData(2, 2))
+    post = bg.posterior(stage, bg.BinomialData(1, 1))
+    assert bg.hypothesis_test(post, null_equals=0.5).bayes_factor == pytest.approx(1.8**3)
+    assert bg.hypothesis_test(post, null_equals=0.5, prior=stage).bayes_factor == pytest.approx(1.8)
+    with pytest.raises(ValueError, match="came from the prior"):
+        bg.hypothesis_test(post, null_equals=0.5, prior=bg.Discrete([0.5, 0.9], [2, 1]))
+
+
+def test_a_grids_prior_odds_count_the_same_points_as_its_posterior_odds():
+    grid = bg.grid(bg.Triangle(0, 1, mode=2 / 3), DATA)
+    for found, within in [(grid, 0.05), (grid.sample(3_000_000, seed=0), 2)]:
+        test = bg.hypothesis_test(found, null_between=(0.499, 0.501))
+        assert test.bayes_factor == pytest.approx(13.01, abs=within)
+
+
+def test_an_own_prior_that_gives_no_odds_leaves_them_out():
+    for prior in (bg.Uniform(0.6, 1), bg.Density(lambda x: 1 / (x * (1 - x)), 0, 1)):
+        assert bg.hypothesis_test(bg.posterior(prior, DATA), null_at_most=0.5).bayes_factor is None
+
+
+def test_a_point_nulls_alternative_is_cut_to_the_parameters_range():
+    prior, null = bg.Uniform(-1, 3), {"null_equals": 0.5, "null_probability": 0.5}
+    factor = (1 / 18) / stats.binom.pmf(14, 17, 0.5)
+    for found in (POST, bg.posterior(prior, DATA)):
+        assert bg.hypothesis_test(found, **null, prior=prior).bayes_factor == pytest.approx(factor)
+
+
+def test_a_point_null_cannot_use_draws_as_its_prior():
+    with pytest.raises(ValueError, match="needs a proper prior density"):
+        bg.hypothesis_test(POST, null_equals=0.5, null_probability=0.5, prior=bg.Draws([0.2, 0.7]))

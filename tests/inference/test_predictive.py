@@ -73,3 +73,36 @@ def test_one_seed_predicts_two_groups_independently():
 def test_draws_on_the_wrong_scale_are_refused():
     with pytest.raises(ValueError, match=r"draws run from 0\.5 to 80"):
         bg.predictive(bg.Draws([0.5, 60, 80]), DATA)
+
+
+def test_before_there_are_data():
+    assert bg.predictive(bg.Beta(2, 5), trials=17).mass == pytest.approx(
+        stats.betabinom.pmf(range(18), 17, 2, 5)
+    )
+    counts = bg.predictive(bg.Gamma(3, rate=5), exposure=2)
+    assert counts.pmf([0, 4]) == pytest.approx(stats.nbinom.pmf([0, 4], 3, 5 / 7))
+    with pytest.raises(TypeError, match="Say what to predict"):
+        bg.predictive(bg.Beta(2, 5))
+
+
+def test_a_posterior_predicts_with_its_own_model():
+    post = bg.posterior(bg.Beta(1, 1), DATA)
+    for belief in (post, bg.grid(bg.Beta(1, 1), DATA), post.sample(20_000, seed=0)):
+        assert bg.predictive(belief).mean() == pytest.approx(17 * 15 / 19, abs=0.05)
+    with pytest.raises(TypeError, match="exposure= applies to PoissonData"):
+        bg.predictive(post, exposure=2)
+
+
+def test_the_next_waiting_time():
+    waits = bg.ExponentialData([0.5, 1.2, 0.9])
+    assert bg.predictive(bg.posterior(bg.Gamma(2, rate=1), waits)).sf(2) == pytest.approx(
+        (3.6 / 5.6) ** 5
+    )
+    simulated = bg.predictive(bg.grid(bg.Gamma(2, rate=1), waits), seed=0)
+    assert simulated.sf(2) == pytest.approx((3.6 / 5.6) ** 5, abs=0.005)
+
+
+def test_a_prediction_from_draws_carries_their_error():
+    draws = bg.Draws(np.random.default_rng(0).normal(size=1000))
+    future = bg.predictive(draws, bg.NormalData([], std=1), seed=0)
+    assert future.standard_errors(0.9)["mean"] == pytest.approx(0.032, rel=0.2)

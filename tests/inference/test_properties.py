@@ -112,6 +112,7 @@ def test_hpdi_holds_its_mass_and_is_shortest(post, mass):
 @given(priors, counts(), masses)
 def test_default_grid_is_right_to_a_step(prior, data, mass):
     post, grid = bg.posterior(prior, data), bg.grid(prior, data)
+    assert str(grid.values.size - 1).rstrip("0") in "125"
     assert (grid.mean(), grid.std()) == pytest.approx((post.mean(), post.std()), abs=grid.step)
     for end, p in zip(grid.eti(mass), [(1 - mass) / 2, (1 + mass) / 2], strict=True):
         assert post.cdf(end - grid.step) - 2e-4 <= p <= post.cdf(end + grid.step) + 2e-4

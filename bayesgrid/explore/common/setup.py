@@ -25,16 +25,11 @@ from bayesgrid.distributions import (
 )
 from bayesgrid.distributions.integrated import Integrated
 from bayesgrid.explore.common.sliders import ladder, round_values, slider
-from bayesgrid.inference import (
-    BinomialData,
-    Data,
-    Grid,
-    ModelData,
-    NormalData,
-    PoissonData,
-    posterior,
-)
-from bayesgrid.inference.exact import checked
+from bayesgrid.inference import Grid, posterior
+from bayesgrid.inference.discrete_posterior import update_masses
+from bayesgrid.inference.grid import three_steps
+from bayesgrid.inference.history import checked
+from bayesgrid.models import BinomialData, Data
 from bayesgrid.plot.scene.ranges import Range, bulk
 from bayesgrid.text.checks import Array
 
@@ -56,12 +51,14 @@ def distribution(d: Any) -> Distribution:
 
 def problem(prior: Any, data: Any, usual_prior: Continuous = FLAT) -> tuple[Any, Data]:
     """Return the user's prior and data, with the lecture's for whichever is missing."""
-    if prior is None and isinstance(data, Data) and not isinstance(data, BinomialData):
+    if prior is None and isinstance(data, Data) and data.stated_bounds != FLAT.support:
         raise ValueError(
             f"Give a prior to go with {type(data).__name__}: the lecture's is for a probability."
         )
     data = DATA if data is None else data
     prior = checked(usual_prior if prior is None else prior, data)
+    if isinstance(prior, Discrete):
+        prior = prior.covering(data.log_weight_on)
     return (FLAT if prior == Uniform(0, 1) else prior), data
 
 
@@ -73,8 +70,8 @@ def updated(prior: Any, data: Data) -> Distribution:
 def grid_of(prior: Any, data: Data, bounds: Range = (0, 1), points: int = 2) -> Grid:
     """Return the grid that `bg.grid` would, with no warning however poor it is."""
     if isinstance(prior, Discrete):
-        return Grid(prior, data, prior.values)
-    return Grid.spanning(prior, data, bounds, points)
+        return update_masses(prior, data, Grid)
+    return three_steps(prior, data, bounds, points)
 
 
 def adjustable_prior(prior: Any, xlim: Range) -> tuple[dict[str, Any], Callable[..., Any]]:
@@ -143,43 +140,14 @@ def trials_slider(data: Data, least: int = 0, most: float = math.inf) -> Any:
     sizes = {*_SIZES, *(round(size * factor) for factor in _FACTORS if factor <= 10)}
     if size > _SIZES[-1]:
         sizes -= set(_SIZES[1:])
-    # Other kinds of data hold every value in memory, and ModelData visits each of them.
-    limit = {BinomialData: 10**9, ModelData: 200 if size else 0}.get(type(data), 20_000)
-    if isinstance(data, ModelData) and data.has_covariates:
-        sizes = set()  # The model describes these observations and no others.
-    name = "trials" if isinstance(data, BinomialData) else "observations"
-    kept = [n for n in sizes if least <= n <= min(most, limit)]
-    return ladder(name, kept, max(size, least))
+    kept = [n for n in sizes if data.most_resized and least <= n <= min(most, data.most_resized)]
+    return ladder(f"{data.unit}s", kept, max(size, least))
 
 
-def average_of(data: Any) -> float:
-    """Return the share of successes or the average value; with no data, a middling one."""
-    if isinstance(data, BinomialData):
-        return data.successes / data.trials if data.trials else 0.5
-    return float(data.values.mean()) if data.size else 1.0
-
-
-def resized(data: Any, size: int, average: float | None = None) -> Data:
-    """Return `size` observations like `data`, with the same `average` unless one is given."""
-    if size == data.size and average in (None, average_of(data)):
-        return data
-    average = average_of(data) if average is None else average
-    if isinstance(data, BinomialData):
-        return BinomialData(round(average * size), size)
-    if isinstance(data, PoissonData):
-        return PoissonData(np.diff(np.round(average * np.arange(size + 1))))
-    if isinstance(data, NormalData):
-        return NormalData(np.full(size, average), std=data.std)
-    return data if data.has_covariates else ModelData(np.resize(data.values, size), data.model)
-
-
-def in_brief(data: Any) -> str:
-    """Return "14 of 17", or the like for other data."""
-    if not data.size:
-        return "no data"
-    if isinstance(data, BinomialData):
-        return f"{data.successes:,} of {data.trials:,}"
-    return f"{data.size:,} observation{'s' * (data.size > 1)}"
+def resized(data: Data, size: int, average: float | None = None) -> Data:
+    """Return `size` observations like `data`; the data themselves if nothing has changed."""
+    same = size == data.size and average in (None, data.average)
+    return data if same else data.resized(size, average)
 
 
 def symbol(xlabel: str) -> str:

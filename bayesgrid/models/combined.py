@@ -1,0 +1,99 @@
+"""The data of several updates, as one."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from bayesgrid.distributions import Continuous
+from bayesgrid.distributions.listed import Names
+from bayesgrid.models.base import Data
+from bayesgrid.text.checks import Array
+
+
+def combine(earlier: Data, later: Data) -> Data:
+    """Return two independent sets of data as one, pooling those that have the same model."""
+    parts = list(_parts(earlier))
+    for new in _parts(later):
+        for index, part in enumerate(parts):
+            if pooled := part.pooled(new):
+                parts[index] = pooled
+                break
+        else:
+            parts.append(new)
+    return parts[0] if len(parts) == 1 else CombinedData(parts)
+
+
+def _parts(data: Data) -> tuple[Data, ...]:
+    return data.parts if isinstance(data, CombinedData) else (data,)
+
+
+def _common(ranges: Iterable[tuple[float, float]]) -> tuple[float, float]:
+    lows, highs = zip(*ranges, strict=True)
+    return max(lows), min(highs)
+
+
+class CombinedData(Data):
+    """Independent data from different models of the same θ. Their likelihoods multiply."""
+
+    def __init__(self, parts: Iterable[Data]) -> None:
+        self.parts = tuple(parts)
+        self.parameters = self.parts[0].parameters
+        self.size = sum(part.size for part in self.parts)
+        self.cost = sum(part.cost for part in self.parts)
+        self.log_offset = sum(part.log_offset for part in self.parts)
+
+    def __repr__(self) -> str:
+        if len(self.parts) > 3:
+            return f"{len(self.parts):,} sets of data"
+        return " and ".join(map(repr, self.parts))
+
+    @cached_property
+    def bounds(self) -> tuple[float, float]:  # type: ignore[override]
+        return _common(part.bounds for part in self.parts)
+
+    @property
+    def stated_bounds(self) -> tuple[float, float]:
+        return _common(part.stated_bounds for part in self.parts)
+
+    def range_under(self, prior: Continuous) -> tuple[float, float]:
+        return _common(part.range_under(prior) for part in self.parts)
+
+    def log_weight(self, *theta: Array) -> Array:
+        return np.fmax(self._log_likelihood(*theta), -np.inf)
+
+    def _log_likelihood(self, *theta: Array) -> Array:
+        total = np.zeros(theta[0].size)
+        for part in self.parts:
+            # Two models may name the same two parameters in a different order.
+            order = map(self.parameters.index, part.parameters) if len(theta) > 1 else [0]
+            total += part.log_weight(*(theta[index] for index in order))
+        return total
+
+    def log_weight_on(self, values: Array, names: Names = None) -> Array:
+        return np.sum([part.log_weight_on(values, names) for part in self.parts], axis=0)
+
+    @property
+    def landmarks(self) -> Array:
+        x = np.unique(np.concatenate([part.landmarks for part in self.parts]))
+        return x[:: x.size // 256 + 1]
+
+    def conjugate(self, prior: Continuous) -> Continuous | None:
+        for part in self.parts:
+            if not (updated := part.conjugate(prior)):
+                return None
+            prior = updated
+        return prior
+
+    def accepts(self, theta: Array) -> np.ndarray:
+        return np.all([part.accepts(theta) for part in self.parts], axis=0)
+
+    def overflows(self, theta: float) -> bool:
+        return any(part.overflows(theta) for part in self.parts)
+
+    def check_zeros(self, theta: Array) -> None:
+        for part in self.parts:
+            part.check_zeros(theta)
+
+    def why_impossible(self, theta: Array) -> str:
+        return next(filter(None, (part.why_impossible(theta) for part in self.parts)), "")
