@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+import math
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from bayesgrid.distributions import Continuous, Discrete, Distribution, Interval
+from bayesgrid.distributions.cells import Cells
 from bayesgrid.explore.common import setup
 from bayesgrid.explore.common.sliders import knob, round_values, slider
 from bayesgrid.explore.widget.controls import Drag
@@ -44,35 +47,22 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     """
     d, mass = setup.distribution(d), checks.share(mass)
     target = d.hpdi(mass)
-    shape = shape_of(d, close_view(d, [target.low, target.high]))
-    lows, highs, heights, weights = _columns(d, shape)
-    order = np.argsort(-heights, kind="stable")
-    held = np.append(0, np.cumsum(weights[order]))
-    start = float(heights[order[min(int(np.searchsorted(held, mass - 1e-12)), order.size) - 1]])
-    if isinstance(d, Continuous):
-        at_ends = d.pdf(np.ravel(target.pieces))
-        start = (
-            float(at_ends[np.abs(at_ends - start).argmin()])
-            if np.isclose(at_ends, start, 0.01).any()
-            else start
-        )
+    xlim = close_view(d, [target.low, target.high])
+    shape = shape_of(d, xlim, density=isinstance(d, Cells))
+    slices = _of_density(d, target) if isinstance(d, Continuous) else _of_bars(d, shape)
+    order = np.argsort(-slices.heights, kind="stable")
+    heights, held = slices.heights[order], np.append(0, np.cumsum(slices.masses[order]))
+    rough = heights[min(int(np.searchsorted(held, mass - 1e-12)), order.size) - 1]
+    start = float(next((x for x in slices.exact if math.isclose(x, rough, rel_tol=0.01)), rough))
     ceiling = 1.2 * max(shape.top, start)
     control = slider("waterline", round_values((0, ceiling / 1.1))[1:], start)
     levels = np.linspace(0, ceiling, 200)
     trace = Curve(
-        100 * held[np.searchsorted(-heights[order], -levels, "right")], levels, "muted", width=2.5
+        100 * held[np.searchsorted(-heights, -levels, "right")], levels, "muted", width=2.5
     )
 
-    def set_above(level: float) -> Interval:
-        if isinstance(d, Continuous):
-            return d.region_above(level)
-        above = heights >= level * (1 - 1e-11)
-        first, last = np.flatnonzero(np.diff(above, prepend=False, append=False)).reshape(-1, 2).T
-        pieces = zip(lows[first].tolist(), highs[last - 1].tolist(), strict=True)
-        return Interval(tuple(pieces), float(weights[above].sum()), "HPDI")
-
     def draw(waterline: float) -> tuple[Scene, Interval]:
-        found, level = set_above(waterline), numbers(waterline, scale=ceiling)[0]
+        found, level = slices.set_above(waterline), numbers(waterline, scale=ceiling)[0]
         rounded = Interval(found.pieces, float(format_probability(found.mass)))
         left = _water(shape.xlim, waterline)
         left += interval_marks(shape, rounded) if found.pieces else shape.body()
@@ -98,17 +88,35 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     return Explorer(draw, {"waterline": control}, Drag("waterline", axis="y"))
 
 
-def _columns(d: Distribution, shape: Shape) -> tuple[Array, Array, Array, Array]:
-    """Return `d` as columns: their left and right ends, heights and probabilities."""
-    if isinstance(d, Continuous):
-        x, weights = setup.atoms(d)
-        return x, x, d.pdf(x), weights
-    if isinstance(d, Discrete):
-        return d.values, d.values, d.mass, d.mass
+class _Slices(NamedTuple):
+    """A distribution cut into upright slices, and the function from a level to the set above."""
+
+    heights: Array
+    masses: Array
+    set_above: Callable[[float], Interval]
+    exact: Iterable[float] = ()  # the density at the ends of the HPDI that was asked for
+
+
+def _of_density(d: Continuous, target: Interval) -> _Slices:
+    x, masses = setup.atoms(d)
+    return _Slices(d.pdf(x), masses, d.region_above, d.pdf(np.ravel(target.pieces)))
+
+
+def _of_bars(d: Distribution, shape: Shape) -> _Slices:
+    """Return one slice for each bar or bin that `shape` draws."""
+    x, half, heights, masses = shape.x, np.zeros(1), shape.y, shape.y
     if isinstance(shape, Histogram):
-        left, right = shape.x - shape.widths / 2, shape.x + shape.widths / 2
-        return left, right, shape.y, np.diff(d.cdf(right), prepend=d.prob(below=left[0]))
-    return shape.x, shape.x, shape.y, shape.y
+        half, masses = shape.widths / 2, shape.y * shape.widths
+    elif isinstance(d, Discrete):  # Some of its values may lie beyond the axis.
+        x, heights, masses = d.values, d.density if isinstance(d, Cells) else d.mass, d.mass
+
+    def set_above(level: float) -> Interval:
+        above = heights >= level * (1 - 1e-11)
+        first, last = np.flatnonzero(np.diff(above, prepend=False, append=False)).reshape(-1, 2).T
+        pieces = zip((x - half)[first].tolist(), (x + half)[last - 1].tolist(), strict=True)
+        return Interval(tuple(pieces), float(masses[above].sum()), "HPDI")
+
+    return _Slices(heights, masses, set_above)
 
 
 def _water(xlim: tuple[float, float], level: float) -> list[Mark]:

@@ -163,6 +163,13 @@ def test_hpdi_splits_on_two_peaks_by_any_route():
         assert found.mass == pytest.approx(0.95, abs=0.02)
 
 
+@pytest.mark.parametrize("points", [101, 1001])
+def test_hpdi_of_a_transformed_grid_goes_by_density(points):
+    odds = bg.grid(bg.Beta(1, 1), DATA, points=points).transform(lambda x: x / (1 - x))
+    expected = shortest(stats.betaprime(15, 4).ppf, 0.89)
+    assert tuple(bg.explore.hpdi(odds).result) == pytest.approx(expected, abs=0.7)
+
+
 def shortest(quantile, mass):
     search = optimize.minimize_scalar(
         lambda p: quantile(p + mass) - quantile(p), bounds=(0, 1 - mass), options={"xatol": 1e-10}

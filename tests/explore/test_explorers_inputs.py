@@ -20,6 +20,9 @@ DISTRIBUTIONS = {
     "discrete": FEW,
     "grid": GRID,
     "draws": GRID.sample(5000, seed=1),
+    "transformed": bg.Beta(15, 4).transform(np.log),
+    "transformed grid": GRID.transform(np.square),
+    "difference": bg.Beta(15, 4) - bg.Beta(5, 5),
     "constant": bg.Draws([0.4] * 200),
 }
 PROBLEMS = {
