@@ -6,7 +6,6 @@ small class and compared per submission.
 
 import copy
 import os
-import shutil
 import subprocess
 import sys
 import sysconfig
@@ -59,8 +58,8 @@ def main() -> None:
     notebook = worked_copy()
     with tempfile.TemporaryDirectory() as name:
         course = Path(name)
-        (course / "source" / MASTER.stem).mkdir(parents=True)
-        shutil.copy(MASTER, course / "source" / MASTER.stem)
+        source = Path("source") / MASTER.stem
+        seconds(course, *BAYESGRID, "release", MASTER, "--out", "copy", "--nbgrader", source)
         generate = seconds(course, "-m", "nbgrader", "generate_assignment", MASTER.stem)
         release = seconds(course, *BAYESGRID, "release", MASTER, "--out", "copy")
         small = hand_in(notebook, course / "submitted", SMALL_CLASS)

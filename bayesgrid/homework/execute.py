@@ -3,7 +3,9 @@
 import asyncio
 import logging
 import math
+import shutil
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 from typing import Any
@@ -14,7 +16,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionComplete, DeadKernelError
 from nbformat import NotebookNode
 
-from bayesgrid.homework.check.record import KEY_FIELD, RECORD_TYPE
+from bayesgrid.homework.check.record import RECORD_TYPE
 
 MAX_OUTPUTS = 100
 # nbclient logs a timeout or a dead kernel, which `execute` reports in its own words.
@@ -29,7 +31,7 @@ class _OwnPython(AsyncKernelManager):
 
 
 class _Client(NotebookClient):
-    """Keeps only records, keys and errors, so that a loop that prints cannot fill the memory."""
+    """Keeps only records and errors, so that a loop that prints cannot fill the memory."""
 
     deadline = math.inf
 
@@ -39,10 +41,7 @@ class _Client(NotebookClient):
         if time.monotonic() > self.deadline:
             raise CellExecutionComplete  # stop listening, or a flood could hold off the timer
         kind, content = msg["msg_type"], msg["content"]
-        wanted = kind == "error" or (
-            kind == "display_data"
-            and (RECORD_TYPE in content["data"] or KEY_FIELD in content["metadata"])
-        )
+        wanted = kind == "error" or (kind == "display_data" and RECORD_TYPE in content["data"])
         if kind in ("status", "execute_input") or (wanted and len(cell.outputs) < MAX_OUTPUTS):
             return super().process_message(msg, cell, cell_index)
         return None
@@ -86,6 +85,15 @@ def execute(notebook: NotebookNode, folder: Path, timeout: float) -> str:
     except RuntimeError as error:
         return f"its kernel could not be started ({error})"
     return ""
+
+
+def execute_apart(notebook: NotebookNode, folder: Path, files: list[Path], timeout: float) -> str:
+    """Run a notebook in a temporary folder that holds only copies of these files of `folder`."""
+    with tempfile.TemporaryDirectory(prefix="bayesgrid-", ignore_cleanup_errors=True) as name:
+        for file in files:
+            (name / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(folder / file, name / file)
+        return execute(notebook, Path(name), timeout)
 
 
 def first_error(cell: NotebookNode) -> str:

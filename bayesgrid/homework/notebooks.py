@@ -23,6 +23,10 @@ def parse_notebook(content: bytes) -> NotebookNode:
     raise ValueError("It is not a whole Jupyter notebook: it is cut off, or another kind of file.")
 
 
+def is_setup(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and bool(SETUP_LINE.search(cell.source))
+
+
 def grading_metadata(cell: NotebookNode) -> dict[str, Any]:
     return dict(cell.metadata.get("nbgrader") or {})
 

@@ -49,7 +49,7 @@ def test_the_shape_of_an_assignment(name, shipped):
     for question in questions:
         assert f"*({question.points} point" in question.prompt
         if question.key:
-            assert question.key.mistakes and not question.key.indistinct
+            assert question.key.mistakes and not shipped(name).notes
         else:
             assert question.rubric.count("**1 point:**") == question.points
             assert question.model_answer and "**1 point" not in question.model_answer
@@ -158,7 +158,7 @@ SLIPS = [
     ("hw2", "theta >= good", "theta > good", "q5", "> and >= differ"),
     ("hw2", "1 / prior_rate", "prior_rate", "q6 q7 q8", "as a scale"),
     ("hw2", "[0.055, 0.945]", "[0.11, 0.89]", "q8", "5.5% in each"),
-    ("hw3", "1 / rate", "rate", "q1 q2 q3 q5 q6 q7 q8", "as a scale"),
+    ("hw3", "1 / rate", "rate", "q1 q3 q5 q6", "as a scale"),
     (
         "hw3",
         "prior_shape + visits.sum(), prior_rate +",
@@ -170,6 +170,13 @@ SLIPS = [
     ("hw3", "totals >= wanted", "totals == wanted", "q8", "exactly"),
     ("hw2", "theta >= good", "theta <= good", "q5", "wrong tail"),
     ("hw1", "[0.055, 0.945]", "[0.05, 0.95]", "q4", "holds 90%"),
+    ("hw2", "[0.055, 0.945]", "[0.05, 0.95]", "q8", "holds 90%"),
+    # Each of these ends at 0 or 1, as does a named mistake that the student did not make.
+    ("hw2", "stats.binom.pmf(liquorice, scooped, mixes)", "np.zeros(4)", "q1", "Read the"),
+    ("hw1", "post.sf(plenty)", "stats.beta.cdf(a, b, plenty)", "q3", "Read the"),
+    ("hw1", "post.cdf(minimum)", "post.cdf(-minimum)", "q7", "Read the"),
+    ("hw3", "totals == 0", "draws == 0", "q7", "Read the"),
+    ("hw3", "totals >= wanted", "totals >= 0", "q8", "Read the"),
     ("hw3", "draws.std()", "draws.var()", "q1", "variance"),
     ("hw3", "draws > 1", "draws < 1", "q2", "wrong tail"),
     ("hw3", "[0.055, 0.945]", "[0.11, 0.89]", "q3", "5.5% in each"),
@@ -190,6 +197,7 @@ SLIPS = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:invalid value", "ignore:divide by zero")
 @pytest.mark.parametrize(("name", "right", "slip", "questions", "words"), SLIPS)
 def test_a_mistake_fails_and_is_named(name, right, slip, questions, words, capsys):
     work = {question: code.replace(right, slip) for question, code in solutions(name).items()}

@@ -93,7 +93,7 @@ def test_a_blank_is_not_answered_yet(say, value):
         ((0.1, 0.4), 0.1, "asks for 2 numbers"),
         (0.25, np.zeros(100_000), "100,000 numbers"),
         (0.25, float("nan"), "nan"),
-        (0.25, bg.Beta(1, 3), "type Beta"),
+        (0.25, bg.Beta(1, 3), "Beta(a=1, b=3).\nThe question asks for one number"),
         (0.25, bg.Beta(1, 3).mean, "()"),
         (0.25, 0.25 + 1j, "complex"),
         (0.25, 1e308, "Read the question"),
@@ -113,9 +113,12 @@ def test_a_word_passes_in_any_case(say):
     assert "Not the mean." in say("median", "mean", mistakes={"Not the mean.": "mean"})
 
 
-def test_the_nearest_mistake_is_named(say):
+def test_mistakes_that_cannot_be_told_apart_are_both_offered(say):
     mistakes = {"swapped": 0.50, "wrong_tail": 0.52}
-    assert "wrong tail" in say(0.1, 0.515, within=0.03, mistakes=mistakes)
+    both = say(0.1, 0.515, within=0.01, mistakes=mistakes)
+    assert "More than one mistake" in both and "swapped" in both and "wrong tail" in both
+    one = say(0.1, 0.52, mistakes=mistakes)
+    assert "wrong tail" in one and "swapped" not in one
 
 
 def test_a_check_does_not_tell_the_answer(say):
@@ -138,7 +141,7 @@ def test_a_bad_key_is_refused(value, options, words):
 
 def test_a_damaged_seal_says_what_to_do():
     with pytest.raises(ValueError, match="fresh copy"):
-        Homework("test").unseal(seal({})[:-9])
+        Homework("test").unseal(seal([])[:-9])
 
 
 numbers = st.lists(st.floats(-1e9, 1e9).filter(lambda x: abs(x) > 1e-9), min_size=1, max_size=5)
@@ -147,7 +150,7 @@ numbers = st.lists(st.floats(-1e9, 1e9).filter(lambda x: abs(x) > 1e-9), min_siz
 @settings(derandomize=True, deadline=None, database=None)
 @given(numbers)
 def test_a_sealed_key_accepts_three_digits_and_refuses_two_percent(values):
-    key = Key.from_json(unseal(seal({"q": Key.build(values, None, {}).to_json()}))["q"])
+    key = Key.from_json(unseal(seal([Key.build(values, None, {}).to_json()]))[0])
     assert key.accepts(as_answer(values))
     if any(key.within):
         assert key.accepts(as_answer([float(f"{x:.3g}") for x in values]))

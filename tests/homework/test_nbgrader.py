@@ -1,7 +1,6 @@
 """A shipped master gives the same automatic scores in real nbgrader. Run with -m nbgrader."""
 
 import os
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from contextlib import closing
 
 import pytest
 
+from bayesgrid.cli import main
 from bayesgrid.homework.grade.batch import grade
 from bayesgrid.homework.release.student_copy import student_copy
 from tests.homework.helpers import MASTERS, answer, read, solutions, write
@@ -38,8 +38,8 @@ def test_nbgrader_gives_the_same_scores(name, right, slip, lost, shipped, tmp_pa
     def nbgrader(*arguments):
         subprocess.run([sys.executable, "-m", "nbgrader", *arguments], cwd=tmp_path, check=True)
 
-    (tmp_path / "source" / name).mkdir(parents=True)
-    shutil.copy(MASTERS / f"{name}.ipynb", tmp_path / "source" / name)
+    places = ["--out", tmp_path / "ours", "--nbgrader", tmp_path / "source" / name]
+    assert main(list(map(str, ["release", MASTERS / f"{name}.ipynb", *places]))) == 0
     nbgrader("generate_assignment", name)
     released = tmp_path / "release" / name / f"{name}.ipynb"
     assert "Rubric" not in released.read_text(encoding="utf-8")

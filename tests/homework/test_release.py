@@ -62,7 +62,7 @@ def test_keys_come_from_the_data_as_they_are_now(master, tmp_path):
     assert assignment.questions[0].key.answer.numbers == (0.5,)
     notes = release(assignment, tmp_path / "out" / "copy.ipynb")
     assert len(notes) == 3
-    assert "q1 accepts this mistake as right: Successes" in notes[0]
+    assert "q1 can accept this mistake as right: Successes" in notes[0]
     assert notes[2] == "Hand out tosses.txt with it."
 
 
@@ -112,7 +112,7 @@ def test_a_solution_left_in_the_open_is_not_released(master, tmp_path):
             "# YOUR CODE HERE\ndef f(x, n=2):\n    return ...",
         ),
         ("    y = 2\n    return y", "    # YOUR CODE HERE\n    return ..."),
-        ("print(3)", "# YOUR CODE HERE\n..."),
+        ("print(3)", "# YOUR CODE HERE"),
     ],
 )
 def test_a_stub_defines_only_what_the_given_code_needs(solution, stub):

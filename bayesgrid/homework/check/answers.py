@@ -1,42 +1,57 @@
 """Reduce whatever a student hands to a check to plain data that can be saved and compared."""
 
 import math
+import re
 from collections.abc import Mapping, ValuesView
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from bayesgrid.distributions import Discrete, Interval
+from bayesgrid.distributions import Discrete, Draws, Interval, as_distribution
+from bayesgrid.homework.check.cdf_table import ANSWER_LEVELS, KEY_LEVELS, CdfTable
+from bayesgrid.text.checks import Array
 
 MAX_NUMBERS = 10_000
 MAX_TEXT = 200
 # More numbers than this are a curve, whose tiny values matter only beside its largest.
 SHORT = 10
+_LETTERS = re.compile(r"[\s(\[{'\"“‘]*[a-z]([\s,;&()\[\].'\"“”‘’]+[a-z])*[\s)\]}.:'\"”’]*")
 
 
 @dataclass(frozen=True)
 class Answer:
-    """Numbers, a short text, or a description of something else; all empty if unanswered."""
+    """Numbers, a short text, or a description of something else; all empty if unanswered.
+
+    A distribution has its description and a `table`, and a discrete one its masses too.
+    """
 
     numbers: tuple[float, ...] = ()
     text: str = ""
     other: str = ""
+    table: CdfTable | None = None
 
     def __bool__(self) -> bool:
         return bool(self.numbers or self.text or self.other)
 
     def __str__(self) -> str:
-        if not self.numbers:
+        if self.other or not self.numbers:
             return f"“{self.text}”" if self.text else self.other
         shown = [f"{number:.4g}" for number in self.numbers[:6]]
         if len(self.numbers) > len(shown):
             return f"{len(self.numbers):,} numbers"
         return shown[0] if len(shown) == 1 else f"({', '.join(shown)})"
 
+    @property
+    def letters(self) -> list[str]:
+        """The letters of a choice such as "(b)" or "A and C"; empty for any other answer."""
+        text = re.sub(r"\b(and|option|choice|answer)\b", " ", self.text.casefold())
+        return re.findall("[a-z]", text) if _LETTERS.fullmatch(text) else []
+
     def to_json(self) -> dict[str, Any]:
+        table = self.table and self.table.to_json()
         fields = {"numbers": list(self.numbers), "text": self.text, "other": self.other}
-        return {name: value for name, value in fields.items() if value}
+        return {name: value for name, value in (fields | {"table": table}).items() if value}
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Answer":
@@ -44,15 +59,47 @@ class Answer:
         if not all(map(math.isfinite, numbers)):
             raise ValueError("a saved answer holds only finite numbers")
         text, other = (str(saved.get(name, ""))[:MAX_TEXT] for name in ("text", "other"))
-        return cls(numbers, text, other)
+        table = CdfTable.from_json(saved["table"]) if "table" in saved else None
+        return cls(numbers, text, other, table)
 
 
-def as_answer(value: object) -> Answer:
-    """Read a number, a collection of numbers, an interval, a PMF or a word."""
+def as_answer(value: object, levels: Array = ANSWER_LEVELS) -> Answer:
+    """Read a number, a collection of numbers, an interval, a distribution, letters or a word."""
     if _is_blank(value):
         return Answer()
     if isinstance(value, bool | np.bool_):
         return Answer(text=str(value))
+    if isinstance(value, list | tuple | set) and value and all(map(_is_letter, value)):
+        text = "{" + ", ".join(sorted(value)) + "}" if isinstance(value, set) else ", ".join(value)
+        return Answer(text=text[:MAX_TEXT])
+    if hasattr(value, "cdf") and not isinstance(value, type):
+        return _as_distribution(value, levels)
+    return _as_numbers(value)
+
+
+def as_target(value: object) -> Answer:
+    """Read a key or a mistake, where a grid or real-valued draws stand for a density."""
+    answer = as_answer(value, KEY_LEVELS)
+    is_real = isinstance(value, Draws) and bool(np.any(value.values % 1))
+    if answer.table and (is_real or getattr(value, "route", "") == "grid"):
+        return replace(answer, table=answer.table.smoothed())
+    return answer
+
+
+def _as_distribution(value: object, levels: Array) -> Answer:
+    if isinstance(value, Discrete) and value.names:  # the order of the names does not matter
+        masses = _as_numbers(value.pmf(sorted(value.names, key=str.casefold)))
+        return replace(masses, other=repr(value)[:MAX_TEXT])
+    try:
+        distribution = as_distribution(value)
+        table = CdfTable.of(distribution, levels)
+    except (TypeError, ValueError) as error:
+        return Answer(other=f"not a usable distribution ({str(error).rstrip('.')})"[:MAX_TEXT])
+    numbers = _as_numbers(value).numbers if isinstance(value, Discrete | Draws) else ()
+    return Answer(numbers, other=repr(distribution)[:MAX_TEXT], table=table)
+
+
+def _as_numbers(value: object) -> Answer:
     try:
         numbers = _flatten(value)
     except (TypeError, ValueError, OverflowError, RecursionError):
@@ -77,6 +124,10 @@ def as_answer(value: object) -> Answer:
 def _is_blank(value: object) -> bool:
     parts = value if isinstance(value, list | tuple) else [value]
     return any(part is None or part is ... for part in parts)
+
+
+def _is_letter(value: object) -> bool:
+    return isinstance(value, str) and len(Answer(text=value).letters) == 1
 
 
 def _flatten(value: object) -> np.ndarray:

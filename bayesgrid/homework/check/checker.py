@@ -1,20 +1,25 @@
 """The part of a homework that runs inside the notebook."""
 
 import os
-from collections.abc import Mapping, Sequence
-from html import escape
+import zlib
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from numpy.typing import ArrayLike
+import numpy as np
 
 from bayesgrid.homework.check.answers import Answer, as_answer
 from bayesgrid.homework.check.keys import Key
-from bayesgrid.homework.check.record import KEY_FIELD, RECORD_TYPE, Record, code_digest, unseal
+from bayesgrid.homework.check.message import BLUE, GREEN, GREY, ORANGE, shell, show
+from bayesgrid.homework.check.mistakes import hint_for
+from bayesgrid.homework.check.record import RECORD_TYPE, Record, code_digest, unseal
+from bayesgrid.homework.check.shapes import shape_hint
+from bayesgrid.homework.check.variants import normal_id, unpack, variant_of
 
 MAX_HISTORY = 2_000
 _BLANK = "Replace each ... above with your code, and run that cell."
-# Each is tinted over the page's own background, so that it suits light and dark themes.
-GREEN, ORANGE, GREY, BLUE = "0, 158, 115", "230, 130, 0", "140, 140, 140", "60, 140, 210"
+_TYPE_ID = "Type it between the quotation marks in the first code cell, then run all the cells."
 
 
 class Homework:
@@ -24,6 +29,11 @@ class Homework:
     ----------
     name : str
         Tells this assignment's submissions from those of any other.
+
+    Attributes
+    ----------
+    rng : numpy.random.Generator
+        For a master's data block. ``bayesgrid release`` seeds it anew for each variant.
 
     Examples
     --------
@@ -41,15 +51,21 @@ class Homework:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self._keys: dict[str, Key] = {}
+        self.rng = generator(name, 0)
+        self._steps: dict[str, tuple[Any, dict[str, Any]]] = {}
+        self.keys: dict[str, Key] = {}
+        # Of a students' copy: this student's part of the seal, and the keys' fingerprints.
+        self._sealed: dict[str, Any] = {}
         self._fingerprints: dict[str, str] = {}
+        self._student, self._variants = "", 1
 
     def expect(
         self,
         question: str,
         value: object,
         *,
-        within: ArrayLike | None = None,
+        using: str | None = None,
+        within: Any = None,
         mistakes: Mapping[str, object] | None = None,
     ) -> None:
         """Set the key to a question. In a master, this goes in the check's hidden tests.
@@ -59,29 +75,91 @@ class Homework:
         question : str
             The question's name, which heads its column in the gradebook.
         value
-            The right answer: a number, several numbers, an interval, a PMF or a word.
+            The right answer: numbers, an interval, a distribution, a letter or a word. Several
+            letters that may come in any order are a set.
+        using : str, optional
+            An earlier question or `step`. Then `value` is a function of its right answer, and
+            `within` and the mistakes may be too. The mistakes named there get their hints here.
         within : float or sequence of float, optional
             The largest difference accepted, for all numbers or for each. By default whole
-            numbers must be exact, and others right to three significant digits of the largest.
+            numbers must be exact, others right to three significant digits of the largest, and
+            a distribution's P(θ ≤ x) to 0.01.
         mistakes : dict, optional
             The value that each mistake leads to, under a built-in name such as ``"swapped"`` or
             under a hint of your own, written as a sentence.
         """
-        key = self._keys[question] = Key.build(value, within, mistakes or {})
-        tolerance = f", to within {max(key.within):.2g}" if any(key.within) else ""
-        lines = [
-            f"{wrong} → {'ACCEPTED AS RIGHT WITH THESE DATA: ' * key.accepts(wrong)}{hint}"
-            for hint, wrong in key.mistakes.items()
-        ]
-        saved = {"assignment": self.name, "question": question, "key": key.to_json()}
-        _show(
-            BLUE, f"Key for {question}:", f"{key.answer}{tolerance}", lines, {}, {KEY_FIELD: saved}
-        )
+        self.step(question, value, using=using, mistakes=mistakes)
+        right, wrong = self._steps[question]
+        within = _apply(within, self._steps[using][0]) if using else within
+        key = Key.build(right, within, wrong)
+        # A carried mistake that does no harm here is left to the question that catches it.
+        carried = map(hint_for, self._steps[using][1] if using else ())
+        others = [other for name, other in self.keys.items() if name != question]
+        caught = {hint for hint in carried if any(hint in other.mistakes for other in others)}
+        kept = {h: w for h, w in key.mistakes.items() if not (h in caught and key.accepts(w))}
+        self._set_key(question, replace(key, mistakes=kept))
 
-    def unseal(self, sealed: str) -> None:
-        """Load the keys that ``bayesgrid release`` sealed into a students' copy."""
-        self._keys = {question: Key.from_json(key) for question, key in unseal(sealed).items()}
-        self._fingerprints = {question: key.fingerprint for question, key in self._keys.items()}
+    def step(
+        self,
+        name: str,
+        value: object,
+        *,
+        using: str | None = None,
+        mistakes: Mapping[str, object] | None = None,
+    ) -> None:
+        """Name a result that later keys are built on, with the mistakes that change it.
+
+        The parameters are those of `expect`.
+
+        Examples
+        --------
+        >>> import bayesgrid as bg
+        >>> hw = bg.homework.Homework("demo")
+        >>> hw.step("posterior", bg.Beta(2, 6), mistakes={"swapped": bg.Beta(6, 2)})
+        >>> hw.expect("q1", lambda post: post.mean(), using="posterior")
+        Key for q1: 0.25, to within 0.0005
+        0.75 → Successes and failures look swapped. Which outcome does θ count?
+        """
+        wrong = dict(mistakes or {})
+        if using is not None:
+            if using not in self._steps:
+                raise ValueError(f"No earlier question or step is called {using!r}.")
+            if not callable(value):
+                raise TypeError(f"With using=, give a function of {using}: lambda x: ...")
+            earlier, earlier_wrong = self._steps[using]
+            wrong = {hint: _apply(result, earlier) for hint, result in wrong.items()}
+            for hint, result in earlier_wrong.items():
+                # A mistake that leads to an error needs no hint here.
+                with suppress(ArithmeticError, LookupError, ValueError), np.errstate(all="ignore"):
+                    wrong.setdefault(hint, _apply(value, result))
+            value = _apply(value, earlier)
+        self._steps[name] = value, wrong
+
+    def unseal(self, sealed: str, student: object = "") -> None:
+        """Load what ``bayesgrid release`` sealed into a students' copy, for this student's id."""
+        variants = unseal(sealed)
+        self._student, self._variants = normal_id(student), len(variants)
+        number = variant_of(self.name, self._student, self._variants)
+        self._sealed = variants[max(number, 1) - 1]
+        self.keys = {q: Key.from_json(key) for q, key in self._sealed.get("keys", {}).items()}
+        self._fingerprints = {question: key.fingerprint for question, key in self.keys.items()}
+        if not number:
+            show(ORANGE, "Your id is missing.", _TYPE_ID, ["Until then, the data are not yours."])
+        elif self._variants > 1:
+            detail = f"You have data set {number} of {self._variants}."
+            again = "If you change the id, run all the cells again."
+            show(BLUE, f"Your id is {str(student).strip()}.", f"{detail} {again}")
+
+    def data(self, *names: str) -> Any:
+        """Show and return this student's data. In a copy, it replaces the master's data block."""
+        if "data" not in self._sealed:
+            raise RuntimeError("Run the cell above that loads the checks first.")
+        values = [unpack(self._sealed["data"][name]) for name in names]
+        if self._lacks_id:
+            show(ORANGE, "Your id is missing,", "so these are not your data.", [_TYPE_ID])
+        for name, value in zip(names, values, strict=True):
+            print(f"{name} =", value, sep="\n" if "\n" in str(value) else " ")
+        return values[0] if len(values) == 1 else values
 
     def check(self, question: str, value: object) -> None:
         """Say whether an answer is right, and record it in the notebook for grading.
@@ -93,63 +171,70 @@ class Homework:
         value
             The student's answer; ``...`` or ``None`` if there is none yet.
         """
-        key = self._keys.get(question)
-        if key is None and self._keys:
-            raise ValueError(f"{question!r} has no key. These do: {', '.join(self._keys)}.")
+        known = self._sealed.get("shapes") or self.keys
+        if known and question not in known:
+            raise ValueError(f"{question!r} has no key. These do: {', '.join(known)}.")
         answer = as_answer(value)
-        colour, verdict, hints = _verdict(question, key, answer)
+        colour, verdict, hints = self._verdict(question, answer)
         detail = f"Your answer is {answer}." if answer else _BLANK
         if value is None:
             detail = "Your answer is None, which is what print() or a missing return gives."
         # A master's output stays the same whatever was run before it.
-        history = () if self._keys and not self._fingerprints else _history()
-        record = Record(self.name, question, answer, self._fingerprints.get(question, ""), history)
-        _show(colour, verdict, detail, hints, {RECORD_TYPE: record.to_json()}, {})
+        history = () if self.keys and not self._sealed else _history()
+        fingerprint = self._fingerprints.get(question) or self._sealed.get("fingerprint", "")
+        record = Record(
+            self.name, question, answer, fingerprint, history, self._student, self._variants
+        )
+        show(colour, verdict, detail, hints, {RECORD_TYPE: record.to_json()})
         # nbgrader gives a cell its points unless it raises.
+        key = self.keys.get(question)
         if "NBGRADER_EXECUTION" in os.environ and not (key.accepts(answer) if key else answer):
             raise AssertionError(verdict)
 
+    @property
+    def _lacks_id(self) -> bool:
+        return self._variants > 1 and not self._student
 
-def _verdict(question: str, key: Key | None, answer: Answer) -> tuple[str, str, list[str]]:
-    if not answer:
-        return GREY, f"○ {question}: not answered yet.", []
-    if key is None:
-        return BLUE, f"● {question}: recorded.", ["This copy has no key to judge it by."]
-    if key.accepts(answer):
-        return GREEN, f"✓ {question}: right.", []
-    hint = key.diagnose(answer) or "Read the question again, and print each step of your work."
-    return ORANGE, f"✗ {question}: not yet.", [hint]
+    def _set_key(self, question: str, key: Key) -> None:
+        self.keys[question] = key
+        lines = [
+            f"{wrong} → {'ACCEPTED AS RIGHT WITH THESE DATA: ' * key.accepts(wrong)}{hint}"
+            for hint, wrong in key.mistakes.items()
+        ]
+        detail = ", ".join(filter(None, [str(key.answer), key.tolerance]))
+        show(BLUE, f"Key for {question}:", detail, lines)
+
+    def _verdict(self, question: str, answer: Answer) -> tuple[str, str, list[str]]:
+        if self._lacks_id:
+            return ORANGE, f"○ {question}: not checked.", [f"Your id is missing. {_TYPE_ID}"]
+        if not answer:
+            return GREY, f"○ {question}: not answered yet.", []
+        if key := self.keys.get(question):
+            if key.accepts(answer):
+                return GREEN, f"✓ {question}: right.", []
+            hint = (
+                key.diagnose(answer) or "Read the question again, and print each step of your work."
+            )
+            return ORANGE, f"✗ {question}: not yet.", [hint]
+        shape = self._sealed.get("shapes", {}).get(question)
+        if shape and (hint := shape_hint(shape, answer)):
+            return ORANGE, f"△ {question}: recorded, but not of the right shape.", [hint]
+        later = "This copy has no key to judge it by. Your feedback will say whether it is right."
+        return BLUE, f"● {question}: recorded{', and of the right shape' * bool(shape)}.", [later]
 
 
-def _shell() -> Any:
-    from IPython.core.getipython import get_ipython
+def generator(assignment: str, draw: int) -> np.random.Generator:
+    """The random numbers behind one data set."""
+    return np.random.default_rng([zlib.crc32(assignment.encode()), draw])
 
-    return get_ipython()
+
+def _apply(result: Callable[..., Any] | object, earlier: object) -> Any:
+    """Call a function of an earlier result, a tuple as its arguments. Leave anything else."""
+    if not callable(result):
+        return result
+    return result(*earlier) if isinstance(earlier, tuple) else result(earlier)
 
 
 def _history() -> tuple[str, ...]:
-    shell = _shell()
-    sources = shell.history_manager.input_hist_raw[1:] if shell else []
+    sources = shell().history_manager.input_hist_raw[1:] if shell() else []
     return tuple(map(code_digest, sources[-MAX_HISTORY:]))
-
-
-def _show(
-    colour: str,
-    verdict: str,
-    detail: str,
-    lines: Sequence[str],
-    data: dict[str, Any],
-    metadata: dict[str, Any],
-) -> None:
-    text = "\n".join([f"{verdict} {detail}", *lines])
-    if _shell() is None:
-        print(text)
-        return
-    from IPython.display import publish_display_data
-
-    html = (
-        f'<div style="border-left: 4px solid rgb({colour}); background-color: rgba({colour}, 0.13);'
-        ' padding: 8px 12px; line-height: 1.5">'
-        f"<strong>{escape(verdict)}</strong> {'<br>'.join(map(escape, [detail, *lines]))}</div>"
-    )
-    publish_display_data({"text/plain": text, "text/html": html, **data}, metadata)

@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesgrid.homework.check.answers import SHORT, Answer, as_answer
-from bayesgrid.homework.check.mistakes import HINTS, hint_for
+from bayesgrid.homework.check.answers import SHORT, Answer, as_answer, as_target
+from bayesgrid.homework.check.mistakes import CLOSE, HINTS, general_hint, hint_for, is_rounded
 from bayesgrid.homework.check.record import digest
+from bayesgrid.homework.check.shapes import shape_hint, shape_of
 
-# An unexplained answer within this many tolerances of the key is called close.
-CLOSE = 3
-ORDINALS = np.array(["first", "second", "third", "fourth"])
+# How far each P(θ ≤ x) of a distribution may be from the key's.
+CDF_WITHIN = 0.01
 
 
 @dataclass(frozen=True)
@@ -24,114 +24,147 @@ class Key:
     answer: Answer
     within: tuple[float, ...]
     mistakes: Mapping[str, Answer]
+    cdf_within: float = CDF_WITHIN
 
     @classmethod
     def build(
         cls, value: object, within: ArrayLike | None, mistakes: Mapping[str, object]
     ) -> "Key":
-        answer = as_answer(value)
-        if not (answer.numbers or answer.text):
+        answer = as_target(value)
+        if not (answer.numbers or answer.text or answer.table):
             raise ValueError(
-                f"An expected value must be numbers or a word, not {answer.other or 'blank'}."
+                "An expected value must be numbers, a distribution, a letter or a word, but this "
+                f"one is {answer.other or 'blank'}."
             )
         size = len(answer.numbers)
         tolerance = np.ravel(_three_digits(answer) if within is None else within).astype(float)
         if tolerance.size not in (1, size) or not np.all((tolerance >= 0) & (tolerance < np.inf)):
             raise ValueError("within= takes one tolerance of 0 or more, or one for each number.")
-        tolerances = as_answer(np.broadcast_to(tolerance, size)).numbers
         return cls(
-            answer, tolerances, {hint_for(m): _shortened(as_answer(v)) for m, v in mistakes.items()}
+            answer,
+            as_answer(np.broadcast_to(tolerance, size)).numbers,
+            {hint_for(name): _shortened(as_target(wrong)) for name, wrong in mistakes.items()},
+            float(tolerance.max()) if answer.table and within is not None else CDF_WITHIN,
         )
 
     @property
     def fingerprint(self) -> str:
         """Changes when the right answer does, but not with a tolerance or a hint."""
-        return digest(self.answer.text + " ".join(f"{x:.6g}" for x in self.answer.numbers))
+        numbers = self.answer.numbers or (self.answer.table.points if self.answer.table else ())
+        return digest(self.answer.text + " ".join(f"{x:.6g}" for x in numbers))
 
     @property
-    def indistinct(self) -> list[str]:
-        """The hints of mistakes that happen to give an accepted answer."""
-        return [hint for hint, wrong in self.mistakes.items() if self.accepts(wrong)]
+    def tolerance(self) -> str:
+        """The tolerance in words, or nothing if the answer must be exact."""
+        if self.answer.table:
+            return f"each P(θ ≤ x) to within {self.cdf_within:.2g}"
+        return f"to within {max(self.within):.2g}" if any(self.within) else ""
+
+    def distance(self, answer: Answer) -> float:
+        """How many tolerances an answer lies from the key."""
+        return self._between(answer, self.answer, self.within)
 
     def accepts(self, answer: Answer) -> bool:
-        return _distance(answer, self.answer, self.within) <= 1
+        """Whether an answer is within the tolerance, and is not exactly a named mistake."""
+        if self.distance(answer) > 1:
+            return False
+        if self._between(answer, self.answer, _three_digits(self.answer)) <= 1:
+            return True
+        return all(self._between(answer, wrong, 0) > 1 for wrong in self.mistakes.values())
+
+    def indistinct(self, solution: Answer) -> list[str]:
+        """The hints of the mistakes that could pass, given the master's own answer.
+
+        If that answer is itself approximate, as by simulation, a mistake can miss its own value
+        by a tolerance too.
+        """
+        reach = 2 if self.distance(solution) > 0.001 and self.tolerance else 0
+        return [
+            hint
+            for hint, wrong in self.mistakes.items()
+            if self.accepts(wrong) or self.distance(wrong) < reach
+        ]
 
     def diagnose(self, answer: Answer) -> str:
         """What probably went wrong in an answer that was not accepted; empty if unknown."""
-        size = len(self.answer.numbers)
-        if hint := self._named_mistake(answer):
-            return hint
-        if not size:
-            return "" if answer.text else "The question asks for a word, in quotation marks."
-        if answer.text.endswith("%"):
-            return HINTS["percentage"]
-        if len(answer.numbers) != size:
-            wanted = "one number" if size == 1 else f"{size:,} numbers"
-            return f"The question asks for {wanted}{', not text' if answer.text else ''}."
+        if hints := self.named_mistakes(answer):
+            lead = "More than one mistake leads here. " * (len(hints) > 1)
+            return lead + " Or else: ".join(hints)
+        if self.answer.table and answer.table:
+            return self._distribution_hint(answer)
+        if len(answer.numbers) != len(self.answer.numbers) or not answer.numbers:
+            return shape_hint(shape_of(self.answer), answer)
         with np.errstate(all="ignore"):
-            return self._general_mistake(np.array(answer.numbers))
+            return general_hint(*map(np.array, (answer.numbers, self.answer.numbers, self.within)))
 
-    def _named_mistake(self, answer: Answer) -> str:
-        """The nearest of the mistakes that the answer could be, Monte Carlo error and all."""
-        tolerance = max(self.within, default=0)
-        gaps = {}
-        not_the_key = not _is_rounded(answer.numbers, self.answer.numbers, [2])
-        for hint, wrong in self.mistakes.items():
+    def named_mistakes(self, answer: Answer) -> list[str]:
+        """The hint of every listed mistake that could have given this answer."""
+        return [hint for hint, wrong in self.mistakes.items() if self._could_be(answer, wrong)]
+
+    def _could_be(self, answer: Answer, wrong: Answer) -> bool:
+        if self._between(answer, wrong, 1) >= self._between(answer, self.answer, 1):
+            return False
+        if not wrong.numbers or (wrong.table and answer.table) or not any(self.within):
+            return self._between(answer, wrong, _three_digits(wrong)) <= 1
+        if len(answer.numbers) != len(wrong.numbers):
+            return False
+        # Countless slips end at 0 or 1, so a mistake near either must be met all the more closely.
+        given, value = np.array(answer.numbers), np.array(wrong.numbers)
+        if np.abs(given - value).max() >= min(np.abs(value).max(), np.abs(value - 1).max()) / 4:
+            return False
+        allowed = 2 * _three_digits(wrong)
+        if not math.isclose(max(self.within), _three_digits(self.answer)):  # within= was given
             scale = max(1, _largest(wrong) / (_largest(self.answer) or 1))
-            near = _distance(answer, wrong, max(2 * scale * tolerance, _three_digits(wrong))) <= 1
-            if near or (not_the_key and _is_rounded(answer.numbers, wrong.numbers, [2])):
-                gaps[hint] = _distance(answer, wrong, 1)
-        if gaps and min(gaps.values()) < _distance(answer, self.answer, 1):
-            return min(gaps, key=gaps.__getitem__)
-        return ""
+            allowed = max(allowed, 2 * scale * max(self.within))
+        right = self.answer.numbers
+        rounded = is_rounded(given, value, [2, 3]) and not is_rounded(given, right, [2, 3])
+        return rounded or self._between(answer, wrong, allowed) <= 1
 
-    def _general_mistake(self, given: np.ndarray) -> str:
-        """The mistakes that need no listing, since they look the same in every question."""
-        right, within = np.array(self.answer.numbers), np.array(self.within)
+    def _distribution_hint(self, answer: Answer) -> str:
+        assert answer.table and self.answer.table
+        if self.answer.table.mass and not answer.table.mass:
+            return "The question asks for a distribution on separate values, not a density."
+        gap, largest_mass = answer.table.gap(self.answer.table), max(answer.table.mass, default=0)
+        if not self.answer.table.mass and self.cdf_within < gap < largest_mass:
+            return "These points are too far apart to stand for a density. Use a finer grid."
+        return HINTS["close"] if gap <= CLOSE * self.cdf_within else ""
 
-        def matches(numbers: np.ndarray) -> bool:
-            return self.accepts(Answer(tuple(numbers)))
-
-        proportions = np.all((right >= 0) & (right <= 1))
-        percent = matches(given / 100) or (given.max() > 1 and _is_rounded(given, 100 * right, [0]))
-        if proportions and given.max() > right.max() and percent:
-            return HINTS["percentage"]
-        is_pmf = proportions and right.size > 1 and math.isclose(right.sum(), 1, abs_tol=1e-6)
-        if is_pmf and matches(given / given.sum()):
-            return HINTS["not_normalised"]
-        if matches(np.sort(given)[right.argsort().argsort()]):
-            return HINTS["order"]
-        if _is_rounded(given, right, [1, 2, 3]):
-            return HINTS["rounded"]
-        if np.all(abs(given - right) <= CLOSE * within):
-            return HINTS["close"]
-        off = abs(given - right) > within
-        if right.size <= len(ORDINALS) and not off.all():
-            which = " and ".join(ORDINALS[: off.size][off])
-            return f"Part of it is right. Look again at the {which} number."
-        return ""
+    def _between(self, given: Answer, target: Answer, within: ArrayLike) -> float:
+        """The largest difference, in tolerances."""
+        if target.text:
+            return 0.0 if _same_text(given, target) else math.inf
+        comparable = bool(given.numbers) and len(given.numbers) == len(target.numbers)
+        if given.table and target.table:
+            if not (comparable and given.table.shares_points(target.table)):
+                return given.table.gap(target.table) / (self.cdf_within + 2e-5)
+        elif not comparable:
+            return math.inf
+        numbers = np.array(target.numbers)
+        # The slack covers the rounding of saved numbers, and so an answer exactly at the limit.
+        allowed = np.asarray(within) + 2e-8 * np.abs(numbers).max() + 1e-300
+        with np.errstate(over="ignore"):
+            return float(np.max(np.abs(np.array(given.numbers) - numbers) / allowed))
 
     def to_json(self) -> dict[str, Any]:
         return {
             "answer": self.answer.to_json(),
             "within": list(self.within),
             "mistakes": [[hint, wrong.to_json()] for hint, wrong in self.mistakes.items()],
+            "cdf_within": self.cdf_within,
         }
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Key":
-        mistakes = {hint: Answer.from_json(wrong) for hint, wrong in saved["mistakes"]}
-        return cls(Answer.from_json(saved["answer"]), tuple(saved["within"]), mistakes)
+        return cls(
+            Answer.from_json(saved["answer"]),
+            tuple(saved["within"]),
+            {hint: Answer.from_json(wrong) for hint, wrong in saved["mistakes"]},
+            saved.get("cdf_within", CDF_WITHIN),
+        )
 
 
 def _largest(answer: Answer) -> float:
     return max(map(abs, answer.numbers), default=0)
-
-
-def _is_rounded(given: ArrayLike, exact: ArrayLike, decimals: list[int]) -> bool:
-    """Whether `given` is `exact` to one of these numbers of decimals, with something left of it."""
-    rounded = (np.round(np.asarray(exact), places) for places in decimals)
-    return any(np.array_equal(given, numbers) for numbers in rounded) and bool(np.any(given))
 
 
 def _three_digits(answer: Answer) -> float:
@@ -146,17 +179,14 @@ def _shortened(wrong: Answer) -> Answer:
     if len(wrong.numbers) <= SHORT or not (tolerance := _three_digits(wrong)):
         return wrong
     digits = -math.floor(math.log10(tolerance))
-    return Answer(tuple(round(number, digits) + 0.0 for number in wrong.numbers))
+    return replace(wrong, numbers=tuple(round(number, digits) + 0.0 for number in wrong.numbers))
 
 
-def _distance(given: Answer, target: Answer, within: ArrayLike) -> float:
-    """The largest difference, in tolerances."""
-    if target.text:
-        return 0.0 if given.text.casefold().split() == target.text.casefold().split() else math.inf
-    if not given.numbers or len(given.numbers) != len(target.numbers):
-        return math.inf
-    numbers = np.array(target.numbers)
-    # The slack covers the rounding of saved numbers, and so an answer exactly at the limit.
-    allowed = np.asarray(within) + 2e-8 * np.abs(numbers).max() + 1e-300
-    with np.errstate(over="ignore"):
-        return float(np.max(np.abs(np.array(given.numbers) - numbers) / allowed))
+def _same_text(given: Answer, target: Answer) -> bool:
+    if not target.letters:
+        words = [answer.text.casefold().strip("'\"“”‘’. ").split() for answer in (given, target)]
+        return bool(given.text) and words[0] == words[1]
+    letters = given.letters or list(given.text.casefold())  # "ac" for A and C
+    if target.text.startswith("{"):  # a set, in any order
+        return sorted(letters) == sorted(target.letters)
+    return letters == target.letters

@@ -1,5 +1,16 @@
 """What a check says about the mistakes that turn up in every course."""
 
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayesgrid.text.checks import Array
+
+# An unexplained answer within this many tolerances of the key is called close.
+CLOSE = 3
+ORDINALS = np.array(["first", "second", "third", "fourth"])
+
 HINTS = {
     "swapped": "Successes and failures look swapped. Which outcome does θ count?",
     "forgot_prior": "It looks as if you forgot the prior: this is what a flat prior would give.",
@@ -38,3 +49,36 @@ def hint_for(mistake: str) -> str:
         f"There is no built-in mistake called {mistake!r}. Write the hint as a sentence, or use "
         f"one of: {', '.join(HINTS)}."
     )
+
+
+def general_hint(given: Array, right: Array, within: Array) -> str:
+    """The mistakes that need no listing, since they look the same in every question."""
+
+    def matches(numbers: Array, tolerances: float = 1) -> bool:
+        return bool(np.all(abs(numbers - right) <= tolerances * within + 2e-8 * abs(right).max()))
+
+    if np.all(given == 0) or np.all(given == 1):  # countless slips end here
+        return ""
+    proportions = np.all((right >= 0) & (right <= 1))
+    percent = matches(given / 100) or (given.max() > 1 and is_rounded(given, 100 * right, [0]))
+    if proportions and given.max() > right.max() and percent:
+        return HINTS["percentage"]
+    is_pmf = proportions and right.size > 1 and math.isclose(right.sum(), 1, abs_tol=1e-6)
+    if is_pmf and matches(given / given.sum()):
+        return HINTS["not_normalised"]
+    if matches(np.sort(given)[right.argsort().argsort()]):
+        return HINTS["order"]
+    if is_rounded(given, right, [1, 2, 3]):
+        return HINTS["rounded"]
+    if matches(given, CLOSE):
+        return HINTS["close"]
+    off = abs(given - right) > within
+    if right.size <= len(ORDINALS) and not off.all():
+        which = " and ".join(ORDINALS[: off.size][off])
+        return f"Part of it is right. Look again at the {which} number."
+    return ""
+
+
+def is_rounded(given: ArrayLike, exact: ArrayLike, decimals: list[int]) -> bool:
+    """Whether `given` is `exact` to one of these numbers of decimals."""
+    return any(np.array_equal(given, np.round(np.asarray(exact), places)) for places in decimals)

@@ -13,11 +13,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from bayesgrid.homework.check.answers import Answer
+from bayesgrid.homework.check.variants import normal_id, variant_of
 
-FORMAT = 1
+FORMAT = 2
 RECORD_TYPE = "application/vnd.bayesgrid.answer+json"
-# The output metadata under which a running master hands its keys to `release` and `grade`.
-KEY_FIELD = "bayesgrid_key"
 
 
 class NewerFormatError(ValueError):
@@ -30,7 +29,7 @@ class Record:
 
     `key` is the fingerprint of the key in the student's copy. `history` has a `code_digest` for
     each cell that the kernel had run, oldest first, ending with the check's own cell. Either is
-    empty where it is not known.
+    empty where it is not known. `student` is the id typed into a copy with several `variants`.
     """
 
     assignment: str
@@ -38,6 +37,13 @@ class Record:
     answer: Answer
     key: str
     history: tuple[str, ...]
+    student: str = ""
+    variants: int = 1
+
+    @property
+    def variant(self) -> int:
+        """The number of the student's data set, from 1; or 0 if the id was left blank."""
+        return variant_of(self.assignment, self.student, self.variants)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -47,17 +53,21 @@ class Record:
             "answer": self.answer.to_json(),
             "key": self.key,
             "history": " ".join(self.history),
+            "student": self.student,
+            "variants": self.variants,
         }
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Record":
-        _require_known_format(saved)
+        require_known_format(saved)
         return cls(
             str(saved["assignment"]),
             str(saved["question"]),
             Answer.from_json(saved["answer"]),
             str(saved["key"]),
             tuple(saved["history"].split()),
+            normal_id(saved.get("student", "")),
+            max(1, int(saved.get("variants", 1))),
         )
 
 
@@ -90,24 +100,24 @@ def code_digest(source: str) -> str:
     return digest("\n".join(line for line in lines if line and not line.lstrip().startswith("#")))
 
 
-def seal(keys: Mapping[str, Any]) -> str:
-    """Put keys out of plain sight. This is an envelope, not encryption."""
-    text = json.dumps({"format": FORMAT, "keys": keys}, separators=(",", ":"))
+def seal(variants: list[dict[str, Any]]) -> str:
+    """Encode each variant's `data`, and its `keys` or else `shapes`. This is not encryption."""
+    text = json.dumps({"format": FORMAT, "variants": variants}, separators=(",", ":"))
     return base64.b64encode(zlib.compress(text.encode(), 9)).decode()
 
 
-def unseal(sealed: str) -> dict[str, Any]:
+def unseal(sealed: str) -> list[dict[str, Any]]:
     try:
         saved = json.loads(zlib.decompress(base64.b64decode(sealed)))
     except (ValueError, zlib.error):
         raise ValueError(
             "This cell has been damaged. Copy it in again from a fresh copy of the homework."
         ) from None
-    _require_known_format(saved)
-    return dict(saved["keys"])
+    require_known_format(saved)
+    return [{"keys": saved["keys"]}] if saved["format"] == 1 else list(saved["variants"])
 
 
-def _require_known_format(saved: Mapping[str, Any]) -> None:
+def require_known_format(saved: Mapping[str, Any]) -> None:
     if saved["format"] > FORMAT:
         raise NewerFormatError(
             f"It was made by a newer bayesgrid (homework format {saved['format']}; this one reads "

@@ -1,124 +1,112 @@
-"""Read a master notebook into its questions, its keys and the students' cells."""
+"""Read and run a master notebook."""
 
-import re
+import json
+import tempfile
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_notebook
 
-from bayesgrid.homework.check.keys import Key
-from bayesgrid.homework.check.record import KEY_FIELD, RECORD_TYPE, Record
+from bayesgrid.homework.check.record import code_digest
 from bayesgrid.homework.execute import execute, first_error
-from bayesgrid.homework.notebooks import SETUP_LINE, grading_metadata, parse_notebook
-from bayesgrid.homework.release.redact import redact, text_of
+from bayesgrid.homework.notebooks import SETUP_LINE, grading_metadata, is_setup, parse_notebook
+from bayesgrid.homework.release.assignment import ID_CELL, ID_VARIABLE, Assignment, Question
+from bayesgrid.homework.release.data_sets import Block, DataSets, recipe_of, without_blocks
+from bayesgrid.homework.release.questions import (
+    is_check,
+    is_marked_by_hand,
+    read_questions,
+    require_distinct,
+)
+from bayesgrid.homework.release.redact import redact, require_no_stray_marker, text_of
+from bayesgrid.homework.release.roles import annotate
+from bayesgrid.homework.release.trial import MAX_VARIANTS
+from bayesgrid.homework.release.variables import assigned, needed
+
+__all__ = ["MASTER_TIMEOUT", "Assignment", "Question", "load_master"]
 
 MASTER_TIMEOUT = 600
-# The gradebook's other columns.
-RESERVED_NAMES = ("student", "score", "status", "pending", "out_of", "notes")
-_HEADING = re.compile(r"^#{1,6} +(.+)$", re.M)
+_ID_SOURCE = f"""\
+# Type your student id between the quotation marks. It decides which data you get.
+{ID_VARIABLE} = \"\""""
 
 
-@dataclass(frozen=True)
-class Question:
-    """A checked question, which has a key, or a written one, which is marked by hand.
-
-    `cell` is the released check or written answer, and `work` the answer cells before a check.
-    """
-
-    name: str
-    points: float
-    title: str
-    prompt: str
-    cell: NotebookNode
-    work: tuple[NotebookNode, ...] = ()
-    key: Key | None = None
-    model_answer: str = ""
-    rubric: str = ""
-
-
-@dataclass(frozen=True)
-class Assignment:
-    """All that releasing and grading need. `cells` are the students', before keys are sealed in."""
-
-    name: str
-    path: Path
-    cells: list[NotebookNode]
-    questions: list[Question]
-
-    @property
-    def points(self) -> float:
-        return sum(question.points for question in self.questions)
-
-    @property
-    def title(self) -> str:
-        text = "\n".join(cell.source for cell in self.cells if cell.cell_type == "markdown")
-        return heading[1] if (heading := _HEADING.search(text)) else self.name
-
-    @property
-    def setup(self) -> NotebookNode:
-        """The cell that makes the `Homework`."""
-        return next(cell for cell in self.cells if _is_setup(cell))
-
-    def has_cell(self, cell: NotebookNode) -> bool:
-        """Whether a submission's cell came with the assignment, or is an unchanged copy of one."""
-        return any(cell.get("id") == own.id or cell.source == own.source for own in self.cells)
-
-    @property
-    def data_files(self) -> list[Path]:
-        """The files in or below the master's folder that the students' code names."""
-        code = "\n".join(cell.source for cell in self.cells if cell.cell_type == "code")
-        names = set(re.findall(r"""["'](\w[\w ./-]{0,100})["']""", code))
-        return [
-            Path(n) for n in sorted(names) if ".." not in n and (self.path.parent / n).is_file()
-        ]
-
-
-def load_master(path: Path) -> Assignment:
+def load_master(path: Path, variants: int | None = None) -> Assignment:
     """Run a master and collect its keys.
 
-    Saved outputs are never trusted: the data may have changed since they were made.
+    Without `variants`, it runs on the data sets that were released, as for grading. With it, they
+    are checked, and drawn where needed, for a release. Saved outputs are never trusted.
     """
     if not path.is_file():
         raise ValueError(f"There is no master notebook at {path}.")
+    if variants and variants > MAX_VARIANTS:
+        raise ValueError(f"The limit is {MAX_VARIANTS:,} variants.")
     try:
-        notebook = parse_notebook(path.read_bytes())
-        for number, cell in enumerate(notebook.cells):
-            cell.setdefault("id", f"cell-{number}")
-        _validate(notebook)
-        cells = redact(notebook.cells)
-        if any(cell.cell_type == "code" and ".expect(" in cell.source for cell in cells):
-            raise ValueError(
-                "Students would see a call to expect(). Put it between the lines "
-                "### BEGIN HIDDEN TESTS and ### END HIDDEN TESTS."
-            )
-        if stopped := execute(notebook, path.parent, MASTER_TIMEOUT):
-            raise ValueError(f"It could not be run: {stopped}.")
-        for number, cell in enumerate(notebook.cells, 1):
-            if error := first_error(cell):
-                raise ValueError(f"Cell {number} raised {error}")
-        questions = _questions(notebook.cells, cells)
+        return _load(path, variants)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-    name = next(saved["assignment"] for cell in notebook.cells for saved in _saved_keys(cell))
-    return Assignment(name, path, cells, questions)
 
 
-def _is_setup(cell: NotebookNode) -> bool:
-    return cell.cell_type == "code" and bool(SETUP_LINE.search(cell.source))
+def _load(path: Path, variants: int | None) -> Assignment:
+    typed = parse_notebook(path.read_bytes()).cells
+    has_metadata = any(map(grading_metadata, typed))
+    variable = _validate(typed)
+    master, blocks = without_blocks(typed, variable)
+    _require_nothing_shown(master)
+    annotate(master)
+    require_distinct([grading_metadata(cell).get("grade_id", "") for cell in master])
+    cells = redact(master)
+    given = "\n".join(
+        cell.source
+        for cell in cells
+        if cell.cell_type == "code" and not (is_check(cell) or cell.metadata.get("editable"))
+    )
+
+    before = DataSets.read(path) if blocks else DataSets(sets=[{}])
+    plan = _plan(path, before, recipe_of(blocks, given) if blocks else "", variants)
+    wanted = max(plan.counts) if blocks and variants else 0
+    result = _run(path.parent, master, variable, blocks, plan.sets, wanted)
+    runs = result["runs"]
+    data_sets = replace(plan, sets=[run["data"] for run in runs])
+
+    shown = list(cells)
+    if data_sets.counts[-1] > 1:
+        first_code = [cell.cell_type for cell in cells].index("code")
+        shown.insert(
+            first_code, new_code_cell(_ID_SOURCE, id=ID_CELL, metadata={"deletable": False})
+        )
+    each = []
+    for number, run in enumerate(runs, 1):
+        fingerprint = code_digest(f"{given}\n{json.dumps(run['data'])}")
+        questions = read_questions(master, cells, run["checks"], fingerprint)
+        each.append(Assignment(run["name"], path, shown, questions, number, run["data"]))
+    return replace(
+        each[0],
+        variants=tuple(each) if each[1:] else (),
+        data_sets=data_sets,
+        master_cells=master,
+        has_metadata=has_metadata,
+        notes=_notes(result, before),
+    )
 
 
-def _validate(notebook: NotebookNode) -> None:
-    """Refuse what can be refused before any code is run."""
-    cells = notebook.cells
-    if any(_is_setup(cell) and ".unseal(" in cell.source for cell in cells):
+def _validate(cells: list[NotebookNode]) -> str:
+    """Give each cell an id, refuse what is no master, and return the `Homework`'s variable."""
+    setups = list(filter(is_setup, cells))
+    if any(".unseal(" in cell.source for cell in setups):
         raise ValueError("This is a students' copy. Give the master that it was released from.")
-    if sum(map(_is_setup, cells)) != 1 or not any(".expect(" in cell.source for cell in cells):
+    if len(setups) != 1 or not any(".expect(" in cell.source for cell in cells):
         raise ValueError(
             'A master needs one cell with the line hw = Homework("NAME"), and at least one '
-            "check whose key is set with hw.expect(...)."
+            "check whose key is set with hw.expect(...). `bayesgrid new` writes one to start from."
         )
+    ids = {ID_CELL, None}
     for number, cell in enumerate(cells, 1):
+        cell.id = f"cell-{number - 1}" if cell.get("id") in ids else cell.id
+        ids.add(cell.id)
         try:
             text_of(cell.source)
         except ValueError as error:
@@ -130,81 +118,94 @@ def _validate(notebook: NotebookNode) -> None:
             role.get("grade_id") and isinstance(points, int | float) and points >= 0
         ):
             raise ValueError(f"Cell {number} needs a grade_id and points in its nbgrader metadata.")
-    _require_distinct([grading_metadata(cell).get("grade_id", "") for cell in cells], "grade_id")
+    return next(SETUP_LINE.finditer(setups[0].source))["variable"]
 
 
-def _require_distinct(names: list[str], what: str) -> None:
-    for name, count in Counter(name.casefold() for name in names if name).items():
-        if count > 1:
-            raise ValueError(f"The {what} {name!r} is used more than once. Give each its own.")
-
-
-def _saved_keys(cell: NotebookNode) -> list[NotebookNode]:
-    outputs = cell.get("outputs", [])
-    return [out.metadata[KEY_FIELD] for out in outputs if KEY_FIELD in out.get("metadata", {})]
-
-
-def _questions(ran: list[NotebookNode], released: list[NotebookNode]) -> list[Question]:
-    questions = []
-    prose: list[str] = []
-    work: list[NotebookNode] = []
-    for number, (cell, copy) in enumerate(zip(ran, released, strict=True), 1):
-        role = grading_metadata(cell)
-        written = role.get("task") or (role.get("grade") and role.get("solution"))
-        if _saved_keys(cell) and (written or not role.get("grade")):
+def _require_nothing_shown(master: list[NotebookNode]) -> None:
+    for number, cell in enumerate(redact(master), 1):
+        if cell.cell_type == "code" and (".expect(" in cell.source or "mistakes=" in cell.source):
             raise ValueError(
-                f"Cell {number} sets a key, so its nbgrader metadata must say "
-                '"grade": true and "solution": false, and give its points.'
+                f"Students would see the key in cell {number}. Put it between the lines "
+                "### BEGIN HIDDEN TESTS and ### END HIDDEN TESTS."
             )
-        if cell.cell_type == "markdown" and not role.get("solution"):
-            prose.append(copy.source)
-        if not (written or role.get("grade")):
-            if cell.cell_type == "code" and (role.get("solution") or cell.source != copy.source):
-                work.append(copy)
-            continue
-        title, prompt = _title_and_prompt("\n\n".join(prose))
-        if written:
-            name = role["grade_id"]
-            model = text_of(cell.source, "SOLUTION") or text_of(cell.source, "")
-            question = Question(
-                name,
-                role["points"],
-                title or name,
-                prompt,
-                copy,
-                model_answer="" if role.get("task") else model,
-                rubric=text_of(cell.source, "MARK SCHEME"),
+        require_no_stray_marker(cell.source, number)
+
+
+def _plan(path: Path, before: DataSets, recipe: str, variants: int | None) -> DataSets:
+    """The data sets to start from, and how many are needed."""
+    if not recipe:
+        if variants and variants > 1:
+            raise ValueError(
+                "Variants need data drawn from hw.rng, between the lines ### BEGIN DATA and "
+                "### END DATA."
             )
-        else:
-            name, key = _verified_key(cell, number)
-            question = Question(name, role["points"], title or name, prompt, copy, tuple(work), key)
-        questions.append(question)
-        prose, work = [], []
-    if not any(question.key for question in questions):
-        raise ValueError("No call to expect() was run, so there is nothing to check.")
-    _require_distinct([*RESERVED_NAMES, *(question.name for question in questions)], "column name")
-    return questions
+        return before
+    if variants is None:
+        if not before.sets:
+            raise ValueError(
+                f"The data that students were given are kept in {DataSets.path(path).name}, which "
+                "is not beside it. Put it back, or run the same `bayesgrid release` again."
+            )
+        return before
+    if before.recipe != recipe:
+        return DataSets(recipe, (variants,))
+    return replace(before, counts=(*(n for n in before.counts if n != variants), variants))
 
 
-def _title_and_prompt(prose: str) -> tuple[str, str]:
-    """The last heading above a question, and the text below that heading, without hints."""
-    prose = re.sub(r"<details>.*?</details>", "", prose, flags=re.S)
-    headings = list(_HEADING.finditer(prose))
-    return (headings[-1][1], prose[headings[-1].end() :].strip()) if headings else ("", prose)
-
-
-def _verified_key(cell: NotebookNode, number: int) -> tuple[str, Key]:
-    keys = _saved_keys(cell)
-    outputs = [out.get("data", {}) for out in cell.get("outputs", [])]
-    records = [Record.from_json(data[RECORD_TYPE]) for data in outputs if RECORD_TYPE in data]
-    if len(keys) != 1 or [record.question for record in records] != [keys[0].question]:
-        raise ValueError(
-            f"Cell {number} is graded, so it needs one expect() and then one check(), both with "
-            "the same question name."
+def _run(
+    folder: Path,
+    master: list[NotebookNode],
+    variable: str,
+    blocks: list[Block],
+    kept: list[dict[str, Any]],
+    wanted: int,
+) -> dict[str, Any]:
+    """Hand the master's code to `trial.serve` in a fresh kernel."""
+    code = [(n, cell) for n, cell in enumerate(master, 1) if cell.cell_type == "code"]
+    cells = [
+        {
+            "number": number,
+            "source": cell.source,
+            "is_setup": is_setup(cell),
+            "is_check": is_check(cell),
+            "only_plots": is_marked_by_hand(cell)
+            and needed(c.source for n, c in code if n > number).isdisjoint(assigned(cell.source)),
+        }
+        for number, cell in code
+    ]
+    job = {"variable": variable, "cells": cells, "blocks": list(map(vars, blocks))}
+    with tempfile.TemporaryDirectory(prefix="bayesgrid-") as name:
+        file = Path(name) / "trial.json"
+        file.write_text(json.dumps(job | {"kept": kept, "wanted": wanted}))
+        cell = new_code_cell(
+            f"from bayesgrid.homework.release import trial\ntrial.serve({str(file)!r})"
         )
-    name, key, answer = keys[0].question, Key.from_json(keys[0].key), records[0].answer
-    if not key.accepts(answer):
-        raise ValueError(
-            f"The solution to {name} gives {answer or 'nothing'}, but its key is {key.answer}."
+        timeout = MASTER_TIMEOUT + 10 * max(wanted, len(kept))
+        notebook = new_notebook(cells=[cell])
+        if stopped := execute(notebook, folder, timeout) or first_error(notebook.cells[0]):
+            raise ValueError(f"It could not be run: {stopped}.")
+        result = json.loads(file.read_bytes())
+    if "error" in result:
+        raise ValueError(result["error"])
+    return result
+
+
+def _notes(result: dict[str, Any], before: DataSets) -> tuple[str, ...]:
+    notes = [
+        f"With these data, {check['name']} can accept this mistake as right: {hint}"
+        for check in result["runs"][0]["checks"].values()
+        for hint in check["indistinct"]
+    ]
+    notes += [
+        f"{count} of the draws of the data {'were' if count > 1 else 'was'} replaced. {reason}"
+        for reason, count in Counter(result["refused"]).most_common(5)
+    ]
+    pairs = zip(before.sets, (run["data"] for run in result["runs"]), strict=False)
+    if changed := sum(
+        any(old[name] != new.get(name, old[name]) for name in old) for old, new in pairs
+    ):
+        notes.append(
+            f"{changed} of the data sets differ from the last release's. Wrong answers in copies "
+            "of that release will be held for you as “other release”."
         )
-    return name, key
+    return tuple(notes)

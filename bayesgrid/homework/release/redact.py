@@ -1,9 +1,11 @@
 """Take nbgrader's solution, hidden-test and mark-scheme regions out of a master's cells."""
 
 import ast
+import difflib
 import re
 import textwrap
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from nbformat import NotebookNode, from_dict
 
@@ -13,6 +15,7 @@ TEXT_STUB = "YOUR ANSWER HERE"
 _KINDS = "SOLUTION|HIDDEN TESTS|MARK SCHEME"
 # nbgrader takes the capitals anywhere in a line. A line that is nothing else counts in any case.
 MARKER = re.compile(rf"(BEGIN|END) ({_KINDS})|(?i:^\W*(BEGIN|END)\s+({_KINDS})\W*$)")
+_MARKERS = [f"{edge} {kind}" for edge in ("BEGIN", "END") for kind in f"{_KINDS}|DATA".split("|")]
 
 
 def regions(source: str) -> Iterator[tuple[str, list[str]]]:
@@ -41,18 +44,33 @@ def text_of(source: str, *kinds: str) -> str:
     return "\n".join(line for lines in wanted for line in lines).strip()
 
 
+def require_no_stray_marker(public: str, number: int) -> None:
+    """Refuse a line that is nearly a marker, since what it was meant to hide would be shown."""
+    for line in public.splitlines():
+        words = " ".join(re.findall("[A-Za-z]+", line))
+        is_likely = words.isupper() or words.lower().startswith(("begin", "end"))
+        if is_likely and line.lstrip().startswith(("#", "=")):
+            for marker in difflib.get_close_matches(words.upper(), _MARKERS, 1, 0.8):
+                raise ValueError(
+                    f"In cell {number}, “{line.strip()}” looks like {marker}, but hides nothing. "
+                    "Check its spelling, and that BEGIN and END are both in this cell."
+                )
+
+
 def redact(cells: list[NotebookNode]) -> list[NotebookNode]:
     """The cells as students get them, without outputs."""
     given = (_public_source(cell, lambda _: "") for cell in cells if cell.cell_type == "code")
     used = set(re.findall(r"(?<![\w.])\w+", re.sub("#.*", "", "\n".join(given))))
+    asked: set[str] = set()  # the names in backticks in the question's text
     copies = []
     for cell in cells:
         copy = from_dict(cell)
         if cell.cell_type == "code":
-            copy.source = _public_source(cell, lambda solution: _code_stub(solution, used))
+            copy.source = _public_source(cell, partial(_code_stub, used=used | asked))
             copy.outputs, copy.execution_count = [], None
         else:
             copy.source = _public_source(cell, lambda _: TEXT_STUB)
+            asked.update(re.findall(r"`(\w+)`", copy.source))
         attached = copy.pop("attachments", {})
         if shown := {k: v for k, v in attached.items() if f"attachment:{k}" in copy.source}:
             copy.attachments = shown
@@ -60,6 +78,8 @@ def redact(cells: list[NotebookNode]) -> list[NotebookNode]:
         role = grading_metadata(cell)
         if any(role.get(flag) for flag in ("solution", "grade", "locked")):
             copy.metadata.update(deletable=False, editable=bool(role.get("solution")))
+        if role.get("grade"):
+            asked = set()
         copies.append(copy)
     return copies
 
@@ -81,7 +101,7 @@ def _public_source(cell: NotebookNode, stub: Callable[[str], str]) -> str:
 
 
 def _code_stub(solution: str, used: set[str]) -> str:
-    """Give ``...`` to each name that the given code needs, so that an untouched copy runs."""
+    """Give ``...`` to each name that is asked for or that the given code needs."""
     indent = next((m[1] for m in re.finditer(r"^([ \t]*)[^\s#]", solution, re.M)), "")
     try:
         tree = ast.parse(textwrap.dedent(solution))
@@ -90,7 +110,9 @@ def _code_stub(solution: str, used: set[str]) -> str:
     lines = list(dict.fromkeys(_placeholders(tree, used)))
     if "return ..." in lines:
         lines = ["return ..."]
-    return textwrap.indent("\n".join(["# YOUR CODE HERE", *(lines or ["..."])]), indent)
+    if indent and not lines:
+        lines = ["..."]
+    return textwrap.indent("\n".join(["# YOUR CODE HERE", *lines]), indent)
 
 
 def _placeholders(node: ast.AST, used: set[str]) -> Iterator[str]:

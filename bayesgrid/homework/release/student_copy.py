@@ -1,17 +1,18 @@
-"""Write the students' copy of a master."""
+"""Write the students' copy of a master, and the source notebook that nbgrader needs."""
 
-import textwrap
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 
-from bayesgrid.homework.check.record import FORMAT, digest, read_records, seal
-from bayesgrid.homework.execute import first_error
+from bayesgrid.homework.check.record import FORMAT, digest
 from bayesgrid.homework.files import write_whole
-from bayesgrid.homework.grade.rerun import run_apart
-from bayesgrid.homework.notebooks import SETUP_LINE, parse_notebook
-from bayesgrid.homework.release.master import MASTER_TIMEOUT, Assignment
+from bayesgrid.homework.notebooks import parse_notebook
+from bayesgrid.homework.release.assignment import Assignment
+from bayesgrid.homework.release.audit import audit
+from bayesgrid.homework.release.data_sets import DataSets
+from bayesgrid.homework.release.redact import MARKER
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
@@ -24,59 +25,85 @@ def destination(master: Path, out: Path | None) -> Path:
     return out if out.suffix == ".ipynb" else out / master.name
 
 
-def student_copy(assignment: Assignment) -> NotebookNode:
+def student_copy(assignment: Assignment, keys: bool = True) -> NotebookNode:
     """The notebook that students get. It has no outputs, so one that was never run shows it."""
-    cells = [nbformat.from_dict(cell) for cell in assignment.cells]
-    setup = next(cell for cell in cells if cell.id == assignment.setup.id)
-    variable = next(SETUP_LINE.finditer(setup.source))["variable"]
-    sealed = seal({q.name: q.key.to_json() for q in assignment.questions if q.key})
-    setup.source += "\n".join(["", f'{variable}.unseal("""', *textwrap.wrap(sealed, 88), '""")'])
-    setup.metadata.update(deletable=False, editable=False, jupyter={"source_hidden": True})
-    stamp = {"format": FORMAT, "assignment": assignment.name, "untouched": _contents(cells)}
-    metadata = {"bayesgrid": stamp, "kernelspec": KERNEL, "language_info": {"name": "python"}}
-    return nbformat.v4.new_notebook(cells=cells, metadata=nbformat.from_dict(metadata))
+    setup = assignment.sealed_setup(keys)
+    cells = [setup if c.id == setup.id else nbformat.from_dict(c) for c in assignment.cells]
+    return _notebook(assignment, cells, {} if keys else {"no_keys": True})
 
 
-def release(assignment: Assignment, target: Path) -> list[str]:
-    """Write the students' copy, and return what the instructor should know about it."""
-    if target.exists() and not _is_untouched_copy(target):
-        raise ValueError(
-            f"{target} is not an untouched students' copy, so it may hold someone's work. It was "
-            "left alone: move it, or choose another place with --out."
-        )
-    text = nbformat.writes(student_copy(assignment)) + "\n"
-    notes = _try_untouched(assignment, parse_notebook(text.encode()))
-    for question in assignment.questions:
-        for hint in question.key.indistinct if question.key else []:
-            notes.append(f"With these data, {question.name} accepts this mistake as right: {hint}")
+def nbgrader_source(assignment: Assignment) -> NotebookNode:
+    """The master with nbgrader's metadata and its spelling of the markers, and with fixed data."""
+    cells = [nbformat.from_dict(cell) for cell in assignment.master_cells]
+    for cell in cells:
+        if assignment.data and cell.id == assignment.setup.id:
+            cell.source += assignment.sealed_setup(False).source.removeprefix(
+                assignment.setup.source
+            )
+        lines = cell.source.split("\n")
+        cell.source = "\n".join(MARKER.sub(lambda found: found[0].upper(), line) for line in lines)
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+    return _notebook(assignment, cells, {"solutions": True})
+
+
+def release(
+    assignment: Assignment, target: Path, keys: bool = True, source: Path | None = None
+) -> list[str]:
+    """Write the students' copy, and return what the instructor should know about it.
+
+    With `source`, also write nbgrader's source notebook there.
+    """
+    notebooks = {target: student_copy(assignment, keys)}
+    if source:
+        if assignment.count > 1:
+            raise ValueError("nbgrader cannot grade variants. Give --variants 1 with --nbgrader.")
+        if source.resolve() == target.resolve():
+            raise ValueError("Give --nbgrader a folder of its own: it will hold the solutions.")
+        notebooks[source] = nbgrader_source(assignment)
+    for path, notebook in notebooks.items():
+        _require_replaceable(path, notebook.metadata.bayesgrid)
+    notes = [*assignment.notes, *audit(assignment, notebooks[target].cells)]
     notes += [f"Hand out {file} with it." for file in assignment.data_files]
-    write_whole(target, text)
+    if assignment.data:
+        kept = DataSets.path(assignment.path)
+        write_whole(kept, assignment.data_sets.text())
+        notes.append(f"Keep {kept.name} beside the master: grading reads the students' data there.")
+    for path, notebook in notebooks.items():
+        write_whole(path, nbformat.writes(notebook) + "\n")
     return notes
+
+
+def _notebook(assignment: Assignment, cells: list[NotebookNode], flags: dict) -> NotebookNode:
+    stamp = {"format": FORMAT, "assignment": assignment.name, "untouched": _contents(cells)}
+    metadata = {
+        "bayesgrid": stamp | flags,
+        "kernelspec": KERNEL,
+        "language_info": {"name": "python"},
+    }
+    return nbformat.v4.new_notebook(cells=cells, metadata=nbformat.from_dict(metadata))
 
 
 def _contents(cells: list[NotebookNode]) -> str:
     return digest("\0".join(cell.source for cell in cells if cell.source.strip()))
 
 
-def _is_untouched_copy(path: Path) -> bool:
+def _require_replaceable(path: Path, new: dict[str, Any]) -> None:
+    if not path.exists():
+        return
     try:
         notebook = parse_notebook(path.read_bytes())
     except ValueError:
-        return False
-    return notebook.metadata.get("bayesgrid", {}).get("untouched") == _contents(notebook.cells)
-
-
-def _try_untouched(assignment: Assignment, notebook: NotebookNode) -> list[str]:
-    """Run the copy as a student would before answering anything."""
-    stopped = run_apart(notebook, assignment, MASTER_TIMEOUT)
-    records = read_records(notebook, assignment.name)
-    for question in assignment.questions:
-        found = records.get(question.name, [])
-        if question.key and any(question.key.accepts(record.answer) for _, record in found):
-            raise ValueError(
-                f"The students' copy would give away {question.name}: its check passes with no "
-                "work. Put the solution between ### BEGIN SOLUTION and ### END SOLUTION."
-            )
-    errors = [(number, first_error(cell)) for number, cell in enumerate(notebook.cells, 1)]
-    notes = [f"Until it is answered, cell {n} raises {error}" for n, error in errors if error]
-    return [*notes, f"The untouched copy does not finish: {stopped}."] if stopped else notes
+        notebook = nbformat.v4.new_notebook()
+    old = notebook.metadata.get("bayesgrid", {})
+    same_kind = old.get("solutions") == new.get("solutions")
+    if not same_kind or old.get("untouched") != _contents(notebook.cells):
+        raise ValueError(
+            f"{path} is not an untouched copy, so it may hold someone's work. It was left alone: "
+            "move it, or choose another place."
+        )
+    if old.get("no_keys") and not new.get("no_keys"):
+        raise ValueError(
+            f"{path} was released with --no-keys, and this copy would hold the keys. Give "
+            "--no-keys again, or delete that file first."
+        )
