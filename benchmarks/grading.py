@@ -18,7 +18,7 @@ from nbclient import NotebookClient
 
 NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
 MASTER = NOTEBOOKS / "instructor" / "hw1.ipynb"
-SMALL_CLASS = 10
+SMALL_CLASS = 4
 BAYESGRID = ("-c", "import sys; from bayesgrid.cli import main; sys.exit(main())")
 
 
@@ -68,7 +68,7 @@ def main() -> None:
         for options in (["--run", "--jobs", "1"], ["--run"]):
             took = seconds(course, *BAYESGRID, "grade", MASTER, small, "--out", "run", *options)
             rows.append((f"bayesgrid grade {' '.join(options)}", SMALL_CLASS, took))
-        for students in (30, 300, 3_000):
+        for students in (30, 300, 1_000):
             folder = hand_in(notebook, course / f"class{students}", students)
             took = seconds(course, *BAYESGRID, "grade", MASTER, folder, "--out", f"out{students}")
             rows.append(("bayesgrid grade", students, took))

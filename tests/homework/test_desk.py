@@ -29,7 +29,7 @@ class Marker:
 
     @property
     def student(self):
-        return self.page.select_one("option[selected]").text.removesuffix(" ✓")
+        return self.page.select_one("option[selected]").text.removesuffix(" (open)")
 
     def column(self, name):
         self.desk._timer.join()

@@ -59,6 +59,7 @@ def grade(
             ignored = [*refused, *("/".join(file.parts) for file in nobodys)]
             book.notes = [f"Not graded: {listing(map(repr, ignored), 20)}."] if ignored else []
             changes += _judge_class(assignment, folder, book, intake, timeout, jobs)
+            _flag_late(book, listed)
             if roster and listed:
                 write_whole(folder.roster, listed.content)
             changes += _save(folder, book)
@@ -135,8 +136,7 @@ def _judge_class(
             files = tuple(replace(file, path="") for file in result.files)
             outcomes = tuple(_as_before(result, question) for question in book.questions)
             result = replace(result, files=files, outcomes=outcomes)
-        is_late = bool(book.due) and result.origin.time > book.due
-        return replace(result, late=result.origin.late or is_late)
+        return result
 
     everyone = [intake.results[name] for name in sorted(intake.results)]
     # Deleting one student's folder takes them out. Clearing all of handed-in only saves space.
@@ -151,6 +151,14 @@ def _judge_class(
         pool.shutdown(cancel_futures=True)
     students = listing(result.student for result in gone)
     return [f"Taken out, since their folder in handed-in was deleted: {students}."] if gone else []
+
+
+def _flag_late(book: Book, roster: Roster | None) -> None:
+    ids = roster.match(book.results) if roster else {}
+    for index, result in enumerate(book.results):
+        by_time = bool(book.due) and result.origin.time > book.due
+        by_roster = roster is not None and any(map(roster.is_late, ids[result.student]))
+        book.results[index] = replace(result, late=result.origin.late or by_time or by_roster)
 
 
 def _as_before(result: Result, question: QuestionText) -> Outcome:

@@ -38,7 +38,7 @@ function render({ model, el }) {
   desk.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take keys such as a and b
   el.append(desk);
   const part = (selector) => desk.querySelector(selector);
-  const [mark, comment] = [part(".mark"), part("textarea")];
+  const [mark, comment, sheet] = [".mark", "textarea", ".sheet"].map(part);
   let view = { html: {} };
   let waiting = null; // a timer, from an action until its answer
   let refreshing = false;
@@ -82,7 +82,7 @@ function render({ model, el }) {
       [mark.value, comment.value] = [view.mark, view.comment];
     }
     if (isNew || view.html.bar !== before.html.bar) closeFile();
-    if (isNew) part(".sheet").scrollTop = 0;
+    if (isNew) sheet.scrollTop = 0;
     listComments();
     if (view.status || !refreshing) say(view.status, view.failed);
     if (waiting) focusMark();
@@ -134,9 +134,11 @@ function render({ model, el }) {
     const link = element("a", { href: url, download: name, textContent: "Download" });
     let body = element("div", { innerHTML: html });
     if (type.startsWith("image/")) body = element("img", { src: url, alt: name });
-    if (type === "application/pdf") body = element("iframe", { src: `${url}#navpanes=0`, title: name });
+    if (type === "application/pdf") {
+      body = element("iframe", { src: `${url}#navpanes=0&view=FitH`, title: name });
+    }
     part(".viewer").append(element("h4", {}, `${name} `, link), body);
-    part(".sheet").scrollTop = part(".viewer").offsetTop - 60;
+    sheet.scrollTop = part(".viewer").offsetTop - part("header").offsetHeight;
   }
 
   function showReports() {
@@ -153,7 +155,7 @@ function render({ model, el }) {
     if (event.isComposing) return;
     if (key === "Enter" && control) view.alike && send("everyone");
     else if (key === "Enter" && !(shiftKey && event.target === comment)) send("save");
-    else if (key.startsWith("Page")) part(".sheet").scrollBy(0, by * 0.8 * part(".sheet").clientHeight);
+    else if (key.startsWith("Page")) sheet.scrollBy(0, by * 0.7 * sheet.clientHeight);
     else if (event.target === comment || control || event.altKey) return;
     else if (by) shiftKey ? send("question", view.question + by) : send("step", by);
     else if (key === "o") files && send("open", (file.index + 1) % files);

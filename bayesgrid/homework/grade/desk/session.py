@@ -118,7 +118,7 @@ class Session:
             "outcome": outcome,
             "hidden": self.hidden,
             "notes": notes,
-            "files": [self.file_name(index) for index in range(len(self.files))],
+            "files": [(self.file_name(i), file.is_notebook) for i, file in enumerate(self.files)],
             "queue": [(self.label(student), student in still_open) for student in queue],
             "place": queue.index(self.student),
             "open_counts": [len(self._open(i)) for i in range(len(self.book.questions))],

@@ -3,7 +3,6 @@
 import io
 import zipfile
 from collections.abc import Iterable
-from dataclasses import replace
 
 from bayesgrid.homework.files import write_whole
 from bayesgrid.homework.grade.folder import Folder
@@ -29,19 +28,14 @@ class Publisher:
             book = folder.load()
             with open_marks(folder, book) as marking:
                 results, self.restored = marking.results(), marking.restored
-            roster = read_roster(folder.roster, book) if folder.roster.exists() else None
-            ids = roster.match(results) if roster else {}
-            if roster:
-                late = {student for student, own in ids.items() if any(map(roster.is_late, own))}
-                results = [replace(r, late=True) if r.student in late else r for r in results]
             notes = [*marking.restored, *marking.notes, *book.notes]
             if not marking.marks.sheet.is_unicode:
                 notes.append('marks.csv was read as Windows text. Save it as "CSV UTF-8".')
             if students := [result.student for result in results if result.late]:
                 notes.append(f"Late: {listing(students)}.")
             self._write_feedback(book, results)
-            if roster:
-                notes += self._write_uploads(roster, results, ids)
+            if folder.roster.exists():
+                notes += self._write_uploads(read_roster(folder.roster, book), results)
             for path in (folder.gradebook, folder.instructor_page):
                 folder.require_own(path)
             write_whole(folder.instructor_page, instructor_page(folder, book, results, notes))
@@ -60,10 +54,9 @@ class Publisher:
                 write_whole(path, feedback_page(self.folder, book, result))
                 self._written[result.student] = result
 
-    def _write_uploads(
-        self, roster: Roster, results: list[Result], ids: dict[str, list[str]]
-    ) -> list[str]:
+    def _write_uploads(self, roster: Roster, results: list[Result]) -> list[str]:
         """Write the two files for the course system, and say who is not in them."""
+        ids = roster.match(results)
         final = [result for result in results if not result.waiting]
         scores = {each: result.score or 0 for result in final for each in ids[result.student]}
         write_whole(self.folder.upload_grades, roster.upload(scores))
