@@ -2,12 +2,12 @@
 
 import os
 import signal
+import subprocess
 
 import nbformat
 import pytest
 
-from bayesgrid.cli import main
-from tests.browser.desk import open_desk
+from tests.browser.desk import BAYESGRID, open_desk
 from tests.homework import importers
 from tests.homework.downloads import CANVAS_ROSTER, MOODLE_ROSTER, zipped
 from tests.homework.helpers import FORMAT1, answer, table
@@ -24,7 +24,7 @@ ANSWERS = {
 def handed_in(lab, tmp_path_factory):
     """What File ▸ Download gives a student who typed the answers and ran everything."""
     copy = tmp_path_factory.mktemp("student") / "coin.ipynb"
-    assert main(["release", MASTER, "--out", str(copy)]) == 0
+    subprocess.run([*BAYESGRID, "release", MASTER, "--out", copy], check=True)
     with lab.open(copy) as notebook:
         page = notebook.page
         for index, cell in enumerate(notebook.cells()):
@@ -48,7 +48,7 @@ def grade(folder, files, roster=None):
     if roster:
         (folder / "roster.csv").write_text(roster, encoding="utf-8")
         options += ["--roster", str(folder / "roster.csv")]
-    assert main(["grade", MASTER, str(folder / "download.zip"), *options]) == 0
+    subprocess.run([*BAYESGRID, "grade", MASTER, folder / "download.zip", *options], check=True)
     return folder / "out"
 
 
