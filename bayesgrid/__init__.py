@@ -29,6 +29,7 @@ from bayesgrid.distributions import (
 from bayesgrid.inference import (
     Grid,
     GridWarning,
+    Joint,
     compare,
     evidence,
     grid,
@@ -65,6 +66,7 @@ __all__ = [
     "Grid",
     "GridWarning",
     "Interval",
+    "Joint",
     "Likelihood",
     "Mixture",
     "ModelData",

@@ -7,6 +7,7 @@ from bayesgrid.inference.grid import grid
 from bayesgrid.inference.grid_warnings import GridWarning
 from bayesgrid.inference.hypothesis import hypothesis_test
 from bayesgrid.inference.hypothesis_table import HypothesisTest
+from bayesgrid.inference.joint import Joint
 from bayesgrid.inference.normal_approximation import normal_approximation
 from bayesgrid.inference.posterior import posterior
 from bayesgrid.inference.predictive import predictive
@@ -17,6 +18,7 @@ __all__ = [
     "Grid",
     "GridWarning",
     "HypothesisTest",
+    "Joint",
     "compare",
     "evidence",
     "grid",

@@ -1,6 +1,7 @@
 """Grid approximation, in the lecture's three steps."""
 
 import warnings
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -11,6 +12,8 @@ from bayesgrid.inference import grid_choice, grid_points
 from bayesgrid.inference.discrete_posterior import Grid, update_masses
 from bayesgrid.inference.grid_warnings import GridWarning, complaint
 from bayesgrid.inference.history import checked, remember
+from bayesgrid.inference.joint import Joint
+from bayesgrid.inference.joint_grid import joint_grid
 from bayesgrid.models import Data
 from bayesgrid.numerics.special import log_sum
 from bayesgrid.text import checks
@@ -38,15 +41,14 @@ def three_steps(
     return remember(result, prior, data)
 
 
-def grid(
-    prior: Any, data: Data, points: int | None = None, bounds: tuple[float, float] | None = None
-) -> Grid:
+def grid(prior: Any, data: Data, points: Any = None, bounds: Any = None) -> Any:
     """Approximate the posterior on evenly spaced points, just as one would by hand.
 
     Parameters
     ----------
-    prior : distribution
-        Any prior. A discrete one, or an earlier grid, brings its own points.
+    prior : distribution or dict
+        Any prior. A discrete one, or an earlier grid, brings its own points. For two parameters,
+        a dict with a prior for each name, or an earlier `Joint`.
     data : BinomialData, PoissonData, NormalData, ExponentialData, ModelData or Likelihood
         The observations.
     points : int, optional
@@ -55,6 +57,12 @@ def grid(
     bounds : (float, float), optional
         The first and last points. The default is the parameter's whole range if it is finite
         and 1,001 points resolve the posterior there, or else the stretch that holds it.
+
+    Returns
+    -------
+    Grid or Joint
+        A `Joint` is for two parameters. Its `bounds` are a dict with a pair for each name, and
+        its `points`, which may be a dict too, count the values of each.
 
     Warns
     -----
@@ -70,6 +78,8 @@ def grid(
     >>> round(grid.prob(above=0.75), 4), round(grid.prob(at_least=0.75), 4)
     (0.555, 0.5592)
     """
+    if isinstance(prior, Mapping | Joint):
+        return joint_grid(prior, data, points, bounds)
     prior = checked(prior, data)
     if points is not None:
         points = checks.whole(points, "points", least=2, most=MOST_POINTS)

@@ -1,11 +1,14 @@
 """The distribution of future data. Each model works out its own."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from bayesgrid.distributions import Distribution, Draws, as_distribution
 from bayesgrid.distributions.base import Seed
+from bayesgrid.inference.joint import Joint
+from bayesgrid.inference.joint_grid import joint_predictive
 from bayesgrid.models import BinomialData, Data, PoissonData
 
 
@@ -22,8 +25,8 @@ def predictive(
 
     Parameters
     ----------
-    posterior : distribution
-        By any route. Give a prior to get the prior predictive distribution.
+    posterior : distribution or Joint
+        By any route. Give a prior, or a dict of two, to get the prior predictive distribution.
     data : optional
         Names the model; its observations are not used again. By default it is the posterior's
         own. Before there are data, `trials` or `exposure` names the model.
@@ -51,9 +54,11 @@ def predictive(
     >>> round(bg.predictive(bg.Gamma(3, rate=5), exposure=2).mean(), 4)
     1.2
     """
-    belief = as_distribution(posterior)
     given = {"trials": trials, "exposure": exposure, "periods": periods}
     amount = {name: x for name, x in given.items() if x is not None}
+    if isinstance(posterior, Mapping | Joint):
+        return joint_predictive(posterior, data or getattr(posterior, "data", None), seed, amount)
+    belief = as_distribution(posterior)
     if data is None:
         data = _model(belief, amount)
     if not isinstance(data, Data):
