@@ -12,6 +12,7 @@ dependencies:
   - anywidget>=0.9.13
   - beautifulsoup4>=4.13
   - cloudpickle>=3.0
+  - contourpy>=1.2
   - ipywidgets>=8.1.5
   - jinja2>=3.1.4
   - jupyter_client>=8.6

@@ -6,6 +6,7 @@ from bayesgrid.explore._grid import grid
 from bayesgrid.explore._hpdi import hpdi
 from bayesgrid.explore._hypothesis import hypothesis
 from bayesgrid.explore._intervals import intervals
+from bayesgrid.explore._joint import joint
 from bayesgrid.explore._monte_carlo import monte_carlo
 from bayesgrid.explore._scale import scale
 from bayesgrid.explore._update import update
@@ -21,6 +22,7 @@ __all__ = [
     "hpdi",
     "hypothesis",
     "intervals",
+    "joint",
     "monte_carlo",
     "scale",
     "update",

@@ -6,13 +6,25 @@ from bayesgrid.plot.render.axes import describe, draw
 from bayesgrid.plot.render.mpl import to_png
 from bayesgrid.plot.render.style import COLORS
 from bayesgrid.plot.render.svg import to_svg
-from bayesgrid.plot.scene.marks import Band, Bars, Curve, Label, Markers, Panel, Scene, segments
+from bayesgrid.plot.scene.marks import (
+    Band,
+    Bars,
+    Contour,
+    Curve,
+    Label,
+    Markers,
+    Panel,
+    Scene,
+    segments,
+)
 from bayesgrid.plot.summaries import density, estimates, hpdi, hpdi_and_eti, interval, intervals
+from bayesgrid.plot.two_parameters import joint
 
 __all__ = [
     "COLORS",
     "Band",
     "Bars",
+    "Contour",
     "Curve",
     "Label",
     "Markers",
@@ -28,6 +40,7 @@ __all__ = [
     "hypothesis",
     "interval",
     "intervals",
+    "joint",
     "overlay",
     "predictive_check",
     "probability",

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from bayesgrid.plot.render.layout import Box
 from bayesgrid.plot.render.style import LINE_HEIGHT, TEXT, shorten, text_width
-from bayesgrid.plot.scene.marks import Bars, Curve, Label, Mark, Markers
+from bayesgrid.plot.scene.marks import Bars, Contour, Curve, Label, Mark, Markers
 
 _SIDES = {"above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0), "center": (0, 0)}
 _COMPASS = [(x, y) for y in (-1, 0, 1) for x in (0, 1, -1) if x or y]
@@ -116,10 +116,10 @@ def _inked_points(marks: Sequence[Mark], box: Box) -> NDArray[np.float64]:
     """Return x and y of points that follow every line, bar and marker."""
     points = [np.empty((2, 0))]
     for mark in marks:
-        if not isinstance(mark, Curve | Bars | Markers):
+        if not isinstance(mark, Curve | Contour | Bars | Markers):
             continue
         x, y = box.across(mark.x), box.down(mark.y)
-        if isinstance(mark, Curve):
+        if isinstance(mark, Curve | Contour):
             if mark.width >= 1:  # Text reads well enough over a hairline.
                 points.append(_along(x, np.maximum(y, -_SPACING)))
         elif isinstance(mark, Markers):

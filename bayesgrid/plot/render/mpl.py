@@ -14,13 +14,25 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 from matplotlib.ticker import Formatter, Locator
 
 from bayesgrid.plot.render import style
 from bayesgrid.plot.render.labels import place_labels
 from bayesgrid.plot.render.layout import Box, boxes, x_ticks
 from bayesgrid.plot.render.ticks import Ticks, ticks
-from bayesgrid.plot.scene.marks import Band, Bars, Curve, Label, Mark, Markers, Panel, Scene
+from bayesgrid.plot.scene.marks import (
+    Band,
+    Bars,
+    Contour,
+    Curve,
+    Label,
+    Mark,
+    Markers,
+    Panel,
+    Scene,
+)
 
 PIXELS_PER_INCH = 96
 _POINT = 72 / PIXELS_PER_INCH  # points in a pixel
@@ -141,6 +153,11 @@ def _draw_mark(mark: Mark, ax: Axes, zorder: float) -> None:
         ax.plot(x, y, color=color, lw=width, ls=line, solid_capstyle="butt", zorder=zorder)
     elif isinstance(mark, Band):
         ax.fill_between(x, mark.base, y, color=color, alpha=mark.opacity, lw=0, zorder=zorder)
+    elif isinstance(mark, Contour):
+        # A matplotlib path starts afresh after a NaN.
+        area = PathPatch(Path(np.column_stack([x, y])), lw=mark.width * _POINT, zorder=zorder)
+        area.set(facecolor=(color, mark.opacity), edgecolor=color, in_layout=False)
+        ax.add_artist(area)
     elif isinstance(mark, Bars):
         left, right = x - np.asarray(mark.width) / 2, x + np.asarray(mark.width) / 2
         corners = np.array([[left, 0 * y], [left, y], [right, y], [right, 0 * y]])

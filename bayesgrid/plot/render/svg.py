@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from bayesgrid.plot.render import style
 from bayesgrid.plot.render.labels import place_labels
 from bayesgrid.plot.render.layout import Box, boxes, x_ticks, y_tick_width, y_ticks
-from bayesgrid.plot.scene.marks import Band, Bars, Curve, Label, Markers, Panel, Scene
+from bayesgrid.plot.scene.marks import Band, Bars, Contour, Curve, Label, Markers, Panel, Scene
 
 _INK = "var(--jp-content-font-color1,#222)"
 _PAPER = "var(--jp-layout-color0,#fff)"
@@ -40,7 +40,7 @@ def to_svg(scene: Scene) -> str:
 
 
 def _panel(index: int, panel: Panel, box: Box) -> str:
-    shapes = "".join(_shape(m, box) for m in panel.marks if isinstance(m, Curve | Band | Bars))
+    shapes = "".join(_shape(m, box) for m in panel.marks if not isinstance(m, Markers | Label))
     dots = "".join(_markers(m, box) for m in panel.marks if isinstance(m, Markers))
     xlim, ylim = (f"{float(low)!r} {float(high)!r}" for low, high in (box.xlim, box.ylim))
     return (
@@ -92,7 +92,7 @@ def _paint(color: str) -> str:
     return "currentColor" if color == "ink" else style.color_of(color)
 
 
-def _shape(mark: Curve | Band | Bars, box: Box) -> str:
+def _shape(mark: Curve | Band | Bars | Contour, box: Box) -> str:
     x, y, paint = box.across(mark.x), box.down(mark.y), _paint(mark.color)
     if isinstance(mark, Curve):
         dashes = " ".join(f"{length * mark.width:.1f}" for length in style.DASHES[mark.dash])
@@ -103,6 +103,11 @@ def _shape(mark: Curve | Band | Bars, box: Box) -> str:
         )
     if not x.size:
         return ""
+    if isinstance(mark, Contour):
+        return (
+            f'<path d="{_path(x, y)}" fill="{paint}" fill-opacity="{mark.opacity:g}" '
+            f'stroke="{paint}" stroke-width="{mark.width:g}"/>'
+        )
     if isinstance(mark, Band):
         base = box.down(mark.base)
         outline = _path(np.concatenate([x[:1], x, x[-1:]]), np.concatenate([base, y, base]))

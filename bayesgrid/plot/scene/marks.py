@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
+import contourpy
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -46,6 +47,30 @@ class Bars:
 
 
 @dataclass(frozen=True, eq=False)
+class Contour:
+    """The shaded area within closed lines through (x, y), and its outline.
+
+    A NaN ends each line. One that runs the opposite way round, inside another, is a hole.
+    """
+
+    x: ArrayLike
+    y: ArrayLike
+    color: str = "posterior"
+    opacity: float = 0.22
+    width: float = 2.0
+
+    @classmethod
+    def above(cls, x: ArrayLike, y: ArrayLike, z: ArrayLike, level: float, **style: Any) -> Contour:
+        """Return the area in which `z`, with a row for each x, is above `level`."""
+        lines = contourpy.contour_generator(x, y, np.transpose(z), fill_type="ChunkCombinedOffset")
+        (points,), (starts,) = cast(Any, lines.filled(level, np.inf))
+        if points is None:
+            return cls([], [], **style)
+        across, up = np.insert(points, starts[1:].astype(int), np.nan, axis=0).T
+        return cls(across, up, **style)
+
+
+@dataclass(frozen=True, eq=False)
 class Markers:
     """Dots of `radius` pixels at (x, y). Hollow ones mark what can be dragged."""
 
@@ -72,7 +97,7 @@ class Label:
     leader: bool = True
 
 
-Mark = Curve | Band | Bars | Markers | Label
+Mark = Curve | Band | Bars | Contour | Markers | Label
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,87 @@
+"""A joint grid as marks: its highest-density regions, and a marginal's outline."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from bayesgrid.distributions import Discrete
+from bayesgrid.inference.joint import Joint
+from bayesgrid.plot.scene.marks import Contour, Label, Mark
+from bayesgrid.plot.scene.ranges import Range
+from bayesgrid.text import checks
+from bayesgrid.text.checks import Array
+from bayesgrid.text.formatting import format_percent
+
+_MOST_BLOCKS = 40
+
+
+def checked_masses(joint: Any, masses: Any) -> list[float]:
+    """Check a plot's arguments, and return the masses from the largest down."""
+    if not isinstance(joint, Joint):
+        raise TypeError(
+            "This needs a grid for two parameters, as from "
+            f'bg.grid({{"mean": ..., "std": ...}}, data), not {type(joint).__name__}.'
+        )
+    shares = sorted({checks.share(mass) for mass in np.ravel(masses)}, reverse=True)
+    if not shares:
+        raise ValueError("Give at least one mass, as in [0.5, 0.89].")
+    return shares
+
+
+def regions(joint: Joint, masses: list[float], across: str) -> tuple[list[Mark], list[Range]]:
+    """Return the labelled regions that hold `masses`, and x and y limits that show them."""
+    names = sorted(joint.parameters, key=lambda name: name != across)
+    logs, mass = np.maximum(joint.log_density, -1e3), joint.mass
+    if across != joint.parameters[0]:
+        logs, mass = logs.T, mass.T
+    order = np.argsort(-logs, axis=None)
+    heights, held = logs.ravel()[order], np.cumsum(mass.ravel()[order])
+    (x, rows), (y, columns) = (_places(joint, name) for name in names)
+    surface = np.pad(logs, (0, 1), constant_values=-1e3)[np.ix_(rows, columns)]
+    contours, labels = [], []
+    for share in masses:
+        level = heights[held[:-1].searchsorted(share)] - 1e-9
+        contours.append(contour := Contour.above(x, y, surface, level))
+        # A flat top or a heavy point cannot be divided, so the region then holds more.
+        inside = float(mass[logs > level].sum())
+        text = format_percent(share if inside < share + 0.01 else round(inside, 2))
+        top = np.nanargmax(contour.y)
+        labels.append(Label(np.take(contour.x, top), np.take(contour.y, top), text, "posterior"))
+    limits = []
+    for name, edge in zip(names, (contours[0].x, contours[0].y), strict=True):
+        ends = np.array([np.nanmin(edge), np.nanmax(edge)])
+        ends = np.append(ends, joint.marginal(name).quantile([0.03, 0.97]))
+        margin = np.ptp(ends) / 4
+        # The margin stops at an end of the prior's range, except above, where the labels go.
+        least, most = (-np.inf, np.inf) if _is_discrete(joint, name) else joint.prior[name].support
+        most += margin / 2 * (name != across)
+        low, high = max(ends.min() - margin, least), min(ends.max() + margin, most)
+        limits.append((float(low), float(high)))
+    return [*contours, *labels], limits
+
+
+def outline(joint: Joint, name: str, d: Any) -> tuple[Array, Array]:
+    """Return a line along a marginal or conditional `d`: its density, or a discrete one's bars."""
+    if not _is_discrete(joint, name):
+        return d.values, d.density
+    x, index = _places(joint, name)
+    return x, np.append(d.mass, 0)[index]
+
+
+def _is_discrete(joint: Joint, name: str) -> bool:
+    return isinstance(joint.prior[name], Discrete)
+
+
+def _places(joint: Joint, name: str) -> tuple[Array, np.ndarray]:
+    """Places on an axis, and the index of the grid value shown at each; -1 for none.
+
+    A discrete parameter with few values gets a block for each, with nothing between them.
+    """
+    values = joint.values[name]
+    if not _is_discrete(joint, name) or values.size > _MOST_BLOCKS:
+        return values, np.arange(values.size)
+    half = 0.4 * (np.diff(values).min() if values.size > 1 else abs(values[0]) or 1)
+    places = np.add.outer(values, half * np.array([-1.001, -1, 1, 1.001]))
+    return places.ravel(), np.where([0, 1, 1, 0], np.arange(values.size)[:, None], -1).ravel()
