@@ -1,6 +1,7 @@
 """Plots of any distribution, and the scenes that they and the explorers are made of."""
 
-from bayesgrid.plot.comparisons import grid, overlay, sensitivity, update
+from bayesgrid.plot.comparisons import grid, overlay, sensitivity
+from bayesgrid.plot.likelihoods import likelihood, update
 from bayesgrid.plot.probabilities import hypothesis, predictive_check, probability
 from bayesgrid.plot.render.axes import describe, draw
 from bayesgrid.plot.render.mpl import to_png
@@ -41,6 +42,7 @@ __all__ = [
     "interval",
     "intervals",
     "joint",
+    "likelihood",
     "overlay",
     "predictive_check",
     "probability",

@@ -15,49 +15,13 @@ from bayesgrid.plot.render.axes import draw
 from bayesgrid.plot.render.style import shorten
 from bayesgrid.plot.scene import regions
 from bayesgrid.plot.scene.marks import Label, Mark, Markers, Panel, Scene
+from bayesgrid.plot.scene.named import MOST_ROWS, by_name, named_bars
 from bayesgrid.plot.scene.ranges import Range, checked_range, view
-from bayesgrid.plot.scene.shapes import HEADROOM, Shape, shape_of
-from bayesgrid.plot.scene.updating import name_labels, update_marks, update_shapes, update_view
+from bayesgrid.plot.scene.shapes import Shape, ceiling_of, shape_of
+from bayesgrid.plot.scene.updating import name_labels
 from bayesgrid.text.formatting import format_percent
 
 _OVERLAY_COLORS = ["posterior", "accent", "purple", "ink", "sky", "likelihood", "prior", "muted"]
-MOST_ROWS = 30
-
-
-def update(
-    prior: Any,
-    data: Any,
-    *,
-    xlabel: str = "θ",
-    title: str | None = None,
-    xlim: Range | None = None,
-    ax: Axes | None = None,
-) -> Axes:
-    """Plot the prior, the likelihood scaled to an area of 1, and the posterior.
-
-    See `density` for keywords.
-
-    Examples
-    --------
-    >>> import bayesgrid as bg
-    >>> ax = bg.plot.update(bg.Beta(4, 4), bg.BinomialData(successes=14, trials=17))
-    >>> [label.get_text() for label in ax.texts]
-    ['posterior', 'likelihood (scaled)', 'prior']
-    """
-    prior = as_distribution(prior)
-    post = posterior(prior, data)
-    xlim = update_view(prior, data, post) if xlim is None else checked_range(xlim)
-    shapes = update_shapes(prior, data, post, xlim)
-    ceiling = _ceiling(list(shapes.values()))
-    panel = shapes["posterior"].panel(
-        update_marks(shapes, ceiling), xlabel=xlabel, title=title or "", ylim=(0, ceiling)
-    )
-    low, high = regions.numbers(*post.quantile([0.05, 0.95]))
-    alt = (
-        f"The prior, the scaled likelihood and the posterior of {xlabel}. "
-        f"The posterior's middle 90% runs from {low} to {high}."
-    )
-    return draw(Scene([panel], alt), ax)
 
 
 def grid(
@@ -97,7 +61,7 @@ def grid(
         xlabel=xlabel,
         ylabel="probability ÷ step",
         title=title or "",
-        ylim=(0, _ceiling([bars, truth])),
+        ylim=(0, ceiling_of([bars, truth])),
     )
     rough, true = regions.numbers(grid.median(), exact.median(), scale=xlim[1] - xlim[0])
     alt = (
@@ -128,20 +92,25 @@ def overlay(
     ['treated', 'control']
     """
     named = _named(distributions, len(_OVERLAY_COLORS))
+    roles = {"prior", "posterior"}
+    spare = (color for color in _OVERLAY_COLORS if color not in roles & set(named))
+    colors = [name if name in roles else next(spare) for name in named]
+    masses = {name: by_name(d) for name, d in named.items()}
+    if all(masses.values()):
+        return draw(named_bars(masses, colors, xlabel, title), ax)
+    if any(masses.values()):
+        raise ValueError("Named hypotheses and numbers cannot share an axis. Plot them apart.")
     xlim = view(*named.values()) if xlim is None else checked_range(xlim)
     shapes = [shape_of(d, xlim) for d in named.values()]
     on_a_grid = any(d.route == "grid" for d in named.values())
     if on_a_grid or any(shape.ylabel == "density" for shape in shapes):
         shapes = [shape_of(d, xlim, density=True) for d in named.values()]
-    roles = {"prior", "posterior"}
-    spare = (color for color in _OVERLAY_COLORS if color not in roles & set(named))
-    colors = [name if name in roles else next(spare) for name in named]
     marks: list[Mark] = []
     for shape, color in zip(shapes, colors, strict=True):
         marks += shape.shade(-np.inf, np.inf, color, 0.08)
     for shape, color, dash in zip(shapes, colors, cycle(["solid", "dashed", "dotted"])):
         marks += shape.line(color, dash=dash)
-    ceiling = _ceiling(shapes)
+    ceiling = ceiling_of(shapes)
     marks += name_labels(shapes, list(named), colors, ceiling)
     wide = (min(shape.xlim[0] for shape in shapes), max(shape.xlim[1] for shape in shapes))
     panel = shapes[0].panel(marks, xlabel=xlabel, title=title or "", xlim=wide, ylim=(0, ceiling))
@@ -206,10 +175,6 @@ def grid_marks(bars: Shape, truth: Shape, name: str) -> list[Mark]:
     if bars.x.size:
         marks.append(Label(bars.x[bars.y.argmax()], bars.top, name, "posterior"))
     return marks
-
-
-def _ceiling(shapes: list[Shape]) -> float:
-    return HEADROOM * max((shape.top for shape in shapes if shape.y.any()), default=1.0)
 
 
 def _named(distributions: Any, most: int) -> dict[str, Distribution]:

@@ -13,6 +13,7 @@ from bayesgrid.distributions import Distribution, Interval, UndefinedError, as_d
 from bayesgrid.plot.render.axes import draw
 from bayesgrid.plot.scene import regions
 from bayesgrid.plot.scene.marks import Label, Mark, Panel, Scene, Side, segments
+from bayesgrid.plot.scene.named import by_name, named_bars
 from bayesgrid.plot.scene.ranges import Range, bulk, checked_range, close_view, view
 from bayesgrid.plot.scene.shapes import Shape, shape_of
 from bayesgrid.text.formatting import format_percent
@@ -37,7 +38,8 @@ def density(
     Parameters
     ----------
     d : distribution
-        A prior, posterior, grid, draws or SciPy distribution.
+        A prior, posterior, grid, draws or SciPy distribution. Named hypotheses get a level
+        bar each, here and in `overlay` and `update`; the other plots need numbers.
     xlabel : str
         The parameter's name.
     title : str, optional
@@ -59,6 +61,8 @@ def density(
     True
     """
     d = as_distribution(d)
+    if masses := by_name(d):
+        return draw(named_bars({"": masses}, ["posterior"], xlabel, title), ax)
     shape = fitted_shape(d, xlim)
     low, median, high = regions.numbers(*d.quantile([0.05, 0.5, 0.95]))
     alt = (
@@ -85,9 +89,10 @@ def estimates(
     ['mean 0.789', 'median 0.800', 'mode 0.824']
     """
     d = as_distribution(d)
+    spread = np.ptp(bulk(d))
     found = point_estimates(d)
     shape = fitted_shape(d, close_view(d, found.values()) if xlim is None else xlim)
-    values = regions.numbers(*found.values(), scale=np.ptp(bulk(d)))
+    values = regions.numbers(*found.values(), scale=spread)
     named = [f"{name} {value}" for name, value in zip(found, values, strict=True)]
     missing = " and no ".join(name for name in ESTIMATE_STYLES if name not in found)
     note = f"There is no single {missing}." if missing else ""

@@ -1,7 +1,5 @@
 """The public plots: what they shade and say, on every kind of distribution."""
 
-import itertools
-
 import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
@@ -11,6 +9,7 @@ from IPython.utils.capture import capture_output
 from scipy import stats
 
 import bayesgrid as bg
+from tests.plot.legibility import assert_legible
 
 DATA, POST, TRUTH = bg.BinomialData(14, 17), bg.Beta(15, 4), stats.beta(15, 4)
 TRIANGLE = bg.Triangle(0, 1, mode=2 / 3)
@@ -27,22 +26,13 @@ KINDS = {
     "discrete": bg.Discrete({0.2: 1, 0.5: 2, 0.9: 1}),
     "grid": GRID,
     "draws": GRID.sample(20_000, seed=1),
+    "odds": POST.transform(lambda theta: theta / (1 - theta)),
+    "a grid's log": bg.grid(TRIANGLE, DATA, bounds=(0.01, 1), points=991).transform(np.log),
+    "difference": POST - bg.Beta(10, 9),
+    "two dice": bg.Discrete(range(1, 7)) + bg.Discrete(range(1, 7)),
+    "prediction": bg.predictive(bg.Gamma(3, rate=0.05), exposure=2),
     "constant": bg.Draws([0.4] * 50),
 }
-
-
-def assert_legible(figure):
-    figure.draw_without_rendering()
-    texts = []
-    for ax in figure.axes:
-        texts += [*ax.texts, ax.xaxis.label, ax.yaxis.label, ax._left_title]
-        texts += ax.get_xticklabels() + ax.get_yticklabels()
-    boxes = [(t.get_text(), t.get_window_extent().padded(-1)) for t in texts if t.get_text()]
-    for text, box in boxes:
-        assert figure.bbox.contains(*box.min), text
-        assert figure.bbox.contains(*box.max), text
-    for (first, a), (second, b) in itertools.combinations(boxes, 2):
-        assert not a.overlaps(b), (first, second)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -90,6 +80,10 @@ def test_update_draws_the_three_curves():
         (bg.Beta(1, 1), bg.BinomialData(0, 0)),
         (bg.Uniform(0, 0.5), DATA),
         (KINDS["discrete"], DATA),
+        (bg.Beta(4, 4), bg.Likelihood(lambda theta: stats.binom.cdf(2, 10, theta))),
+        (bg.Gamma(2, rate=1), bg.Likelihood(lambda mean: np.exp(-2 / mean), bounds=(0, np.inf))),
+        (bg.Discrete([4, 6, 8]), bg.Likelihood({4: 0, 6: 1 / 6, 8: 1 / 8})),
+        (bg.Gamma(2, rate=1), bg.ExponentialData([0.5, 1.2])),
         (bg.Gamma(2, rate=1), bg.PoissonData([10, 12, 11])),
         (bg.Normal(0, 10), bg.NormalData([5] * 2000, std=1)),
         (bg.Density(lambda x: 1, -np.inf, np.inf), bg.NormalData([1, 2], std=1)),
@@ -108,6 +102,13 @@ def test_a_grid_is_drawn_on_the_scale_of_the_density():
     ax = bg.plot.grid(bg.grid(bg.Beta(1, 1), DATA, points=21))
     tallest = max(path.vertices[:, 1].max() for path in ax.collections[0].get_paths())
     assert tallest == pytest.approx(TRUTH.pdf(0.8), rel=0.01)
+
+
+def test_a_transformed_grid_is_drawn_on_the_scale_of_its_density():
+    coarse = bg.grid(bg.Beta(1, 1), DATA, bounds=(0.01, 0.99), points=50)
+    ax = bg.plot.overlay({"grid": coarse.transform(lambda theta: theta / (1 - theta))})
+    x, y = ax.lines[0].get_data()
+    assert y == pytest.approx(stats.betaprime(15, 4).pdf(x), abs=0.005)
 
 
 def test_sensitivity_shows_each_priors_interval():

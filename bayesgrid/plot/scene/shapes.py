@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from bayesgrid.distributions import Continuous, Discrete, Distribution, Draws
+from bayesgrid.distributions.cells import Cells
 from bayesgrid.distributions.listed import even_step
 from bayesgrid.plot.scene.histogram import Bins, edges_between, even_edges, moved_to, tally
 from bayesgrid.plot.scene.marks import Band, Bars, Curve, Mark, Markers, Panel, segments
@@ -169,6 +170,9 @@ def shape_of(
 @shape_of.register
 def _of_discrete(d: Discrete, xlim: Range, *, density: bool = False, **_: Any) -> Shape:
     shown = d.values[_within(d.values, xlim)]
+    if density and isinstance(d, Cells) and shown.size <= MOST_BARS:
+        # A transformed grid stands for a density, and each point has a width of its own.
+        return _bars(d.values, d.density, xlim, False, "density")
     if shown.size <= MOST_BARS or even_step(shown):
         return of_masses(d.values, d.mass, xlim, density=density)
     edges = edges_between(shown, (xlim[1] - xlim[0]) / _MOST_BINS)
@@ -253,6 +257,11 @@ def of_curve(x: Array, y: Array, xlim: Range) -> Shape:
     if x[-1] < xlim[1]:
         x, y = np.concatenate([x, [x[-1], xlim[1]]]), np.concatenate([y, [0, 0]])
     return Shape(x, y, xlim, top)
+
+
+def ceiling_of(shapes: Iterable[Shape]) -> float:
+    """Return the top of a y axis that holds all the shapes and their labels."""
+    return HEADROOM * max((shape.top for shape in shapes if shape.y.any()), default=1.0)
 
 
 def _widened(xlim: Range, points: Array) -> Range:
