@@ -8,6 +8,7 @@ from bayesgrid.explore._hypothesis import hypothesis
 from bayesgrid.explore._intervals import intervals
 from bayesgrid.explore._joint import joint
 from bayesgrid.explore._monte_carlo import monte_carlo
+from bayesgrid.explore._prior import prior
 from bayesgrid.explore._scale import scale
 from bayesgrid.explore._update import update
 from bayesgrid.explore.widget.controls import Drag
@@ -24,6 +25,7 @@ __all__ = [
     "intervals",
     "joint",
     "monte_carlo",
+    "prior",
     "scale",
     "update",
 ]

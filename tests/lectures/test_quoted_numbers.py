@@ -61,6 +61,11 @@ WALKS = {
         [({"points": 1001}, "0.555"), *[({"draws": 100, "seed": n}, "") for n in range(1, 6)]],
         [({}, "0.278"), ({"trials": 100}, "82 0.124")],
     ],
+    ("08", "prior"): [
+        [({"guess": 0.5}, ""), ({"below": 0.9}, "1 0 17")],
+        [({"below": 0.99}, "0.384 0 17")],
+        [({"below": 0.52}, "5 12"), ({"trials": 200}, "87 113")],
+    ],
 }
 CODE = re.compile(r"```python\n(.*?)```", re.DOTALL)
 
@@ -99,6 +104,8 @@ def test_each_thing_to_try_shows_a_whole_picture_and_the_numbers_explained(numbe
             assert numbers(quoted) <= numbers(explorer.scene.caption) & numbers(explanation)
             # The grey trace of all the widths is zoomed in on its lowest part.
             allowed = {(1, "muted")} if name == "intervals" else set()
+            if explorer.values.get("below") == 0.99:  # That prior is infinite at both ends.
+                allowed = {(0, "prior")}
             assert cropped(explorer.scene) <= allowed, explorer
     explorer.close()
 
