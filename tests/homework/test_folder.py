@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from bayesgrid.homework.files import write_whole
+from bayesgrid.homework.grade.desk.session import Session
+from bayesgrid.homework.grade.folder import Folder
 from bayesgrid.homework.release.master import load_master
 from tests.homework.downloads import frozen_class
 from tests.homework.helpers import FORMAT1, answer, cell, clear, read, record, table, write
@@ -176,3 +178,15 @@ def test_copies_that_0_1_took_for_one_student_stay_one(command, saved, tmp_path)
     write_whole(tmp_path / "out" / "gradebook.csv", header + row)
     for _ in range(2):
         assert list(command({"ann.ipynb": saved, "Ann (1).ipynb": saved})[0]) == ["ann"]
+
+
+def test_a_folder_in_results_format_1_opens_whole(command, saved, tmp_path):
+    out = shutil.copytree(HERE / "out1", tmp_path / "out")
+    expected = scores({row["student"]: row for row in table(out / "gradebook.csv")})
+    assert expected["wudi_104"] == ["2", "0.25", "not yet marked"]  # a kept run, a shared mark
+    assert Session(Folder(out)).results["leeann_101"].score == 5
+    # The desk's marks come back from its log, and the override keeps its answer.
+    (out / "marks.csv").write_text("student,question,mark\nleeann_101,q2,0.5\n")
+    for files in ({"late.ipynb": saved}, frozen_class()):
+        assert scores(command(files)[0]).items() >= expected.items()
+    assert [row["ID"] for row in table(out / "upload-grades.csv")] == ["", "101"]

@@ -145,6 +145,7 @@ def test_marks_for_nobody_are_kept_and_reported(coin, marks, tmp_path):
         ("student,question,mark,out_of,comment\n007,q3,2,5,3,\n", "line 2: .* out_of"),
         (HEADER + "007,q2,1,,Right idea, wrong order\n", "line 2: 'wrong order' is not an"),
         (HEADER + "007,q2,1,,Right, but, see me\n", "line 2: 'but' is not an"),
+        (CLEAN.replace("comment", "Marks"), "two columns called mark"),
         (CLEAN.replace("mark,", ""), "needs a header row"),
         ("student,question,mark,assignment\n007,q3,1,hw2\n", "marks for hw2, not coin"),
     ],

@@ -116,6 +116,7 @@ def test_a_group_s_number_is_not_taken_for_a_participant_s(with_roster, final, g
         (CANVAS_ROSTER.replace("102", "101"), "line 5: the student 101 is listed twice"),
         (CANVAS_ROSTER.replace("102", "1.02E+11"), "line 5: .* not a Canvas ID"),
         (CANVAS_ROSTER.replace(" (456", " 456"), "no column for an assignment"),
+        (CANVAS_ROSTER.replace("Coin (4567)", "Total"), '--column with one of: "Quiz 1'),
         ("name,email,score\nAnn,a,1\n", "needs to be Canvas's"),
     ],
 )

@@ -11,14 +11,14 @@ from bayesgrid.homework.grade.download.files import open_files
 from bayesgrid.homework.grade.download.intake import Intake
 from bayesgrid.homework.grade.download.submissions import sort_out
 from bayesgrid.homework.grade.folder import Folder, safe_name
-from bayesgrid.homework.grade.judge.outcomes import text_of
 from bayesgrid.homework.grade.judge.submission import judge
+from bayesgrid.homework.grade.judge.variants import note_shared_ids
 from bayesgrid.homework.grade.marks.editing import Editing, open_marks
 from bayesgrid.homework.grade.report.publish import Publisher, listing
 from bayesgrid.homework.grade.results import Book, Outcome, QuestionText, Result, State
 from bayesgrid.homework.grade.roster import Roster, read_roster
 from bayesgrid.homework.grade.upgrade import earlier_results
-from bayesgrid.homework.release.master import Assignment
+from bayesgrid.homework.release.assignment import Assignment
 
 
 def grade(
@@ -39,7 +39,7 @@ def grade(
     """
     folder = Folder(out)
     _require_room(folder, source, with_roster=roster is not None)
-    book = Book(assignment.name, assignment.title, list(map(text_of, assignment.questions)))
+    book = Book(assignment.name, assignment.title, list(map(QuestionText.of, assignment.questions)))
     with open_files(source, (out, assignment.path)) as (files, refused):
         if not any(file.is_notebook or file.is_zip for file in files) and not (
             files and folder.results.exists()
@@ -146,7 +146,9 @@ def _judge_class(
     pool = ThreadPoolExecutor(1 if timeout is None else jobs)
     try:
         judged = pool.map(judge_one, staying)
-        book.results = list(tqdm(judged, "Grading", len(staying), unit=" students"))
+        book.results = note_shared_ids(
+            list(tqdm(judged, "Grading", len(staying), unit=" students"))
+        )
     finally:
         pool.shutdown(cancel_futures=True)
     students = listing(result.student for result in gone)

@@ -1,7 +1,11 @@
 """What became of each question and each student, as plain data that can be stored."""
 
+import hashlib
 from dataclasses import dataclass, field
 from enum import StrEnum
+
+from bayesgrid.homework.check.record import digest
+from bayesgrid.homework.release.assignment import Question
 
 SEVERAL = "Several files, taken to be one student's"
 
@@ -18,6 +22,7 @@ class State(StrEnum):
     TWO_FILES = "two files"
     TWO_MARKS = "two marks"
     OTHER_RELEASE = "other release"
+    ID_IN_DOUBT = "id in doubt"
     DATA_EDITED = "data edited"
     SEE_FILES = "see files"
     STALE = "stale"
@@ -39,6 +44,10 @@ class QuestionText:
     checked: bool
     rubric: str
     model_answer: str
+
+    @classmethod
+    def of(cls, q: Question) -> "QuestionText":
+        return cls(q.name, q.points, q.title, q.prompt, bool(q.key), q.rubric, q.model_answer)
 
 
 @dataclass(frozen=True)
@@ -100,6 +109,7 @@ class Result:
 
     `remarks` came with the download, and `notes` from grading. `replaced` has a digest for each
     set of notebooks that a later one replaced. `old_names` are the student's in bayesgrid 0.1.
+    With variants, `typed_ids` are from the notebook, and `numbers` are the data and keys for them.
     """
 
     student: str
@@ -111,6 +121,9 @@ class Result:
     outcomes: tuple[Outcome, ...] = ()
     notes: tuple[str, ...] = ()
     late: bool = False
+    typed_ids: tuple[str, ...] = ()
+    variant: int = 0
+    numbers: dict[str, str] = field(default_factory=dict)
 
     @property
     def waiting(self) -> list[Outcome]:
@@ -152,3 +165,14 @@ class Book:
     @property
     def points(self) -> float:
         return sum(question.points for question in self.questions)
+
+
+def answer_id(*texts: str) -> str:
+    """Ties a mark to the whole answer it was given for. The letter keeps a spreadsheet off it."""
+    text = " ".join(" ".join(texts).split())
+    return "a" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
+
+
+def old_id(shown: str) -> str:
+    """The id that bayesgrid 0.1 wrote in marks.csv, from the answer as its pages showed it."""
+    return "v" + digest(" ".join(shown.split()))

@@ -125,7 +125,7 @@ def _join(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
 def number(text: str) -> float:
     """A number with a decimal point or comma; nan for anything else."""
     try:
-        return float(text.lstrip("'").replace(",", "."))
+        return float(unicodedata.normalize("NFKC", text).lstrip("'").replace(",", "."))
     except ValueError:
         return math.nan
 

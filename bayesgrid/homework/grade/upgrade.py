@@ -6,9 +6,16 @@ from dataclasses import replace
 from bs4 import BeautifulSoup
 
 from bayesgrid.homework.grade.folder import Folder
-from bayesgrid.homework.grade.judge.outcomes import old_id
 from bayesgrid.homework.grade.marks.sheet import MarksFile
-from bayesgrid.homework.grade.results import Book, Outcome, Part, QuestionText, Result, State
+from bayesgrid.homework.grade.results import (
+    Book,
+    Outcome,
+    Part,
+    QuestionText,
+    Result,
+    State,
+    old_id,
+)
 from bayesgrid.homework.grade.spreadsheet import Sheet, as_typed, loose, number
 
 NO_FILES = "Only the earlier results are kept. To see the work, grade its download again."

@@ -10,7 +10,7 @@ from bayesgrid.homework.grade.folder import Folder
 from bayesgrid.homework.grade.judge.work import parts_of, shortened
 from bayesgrid.homework.grade.report.pages import templates
 from bayesgrid.homework.grade.results import Part
-from bayesgrid.homework.notebooks import parse_notebook
+from bayesgrid.homework.notebooks import is_setup, parse_notebook
 
 # A browser shows these by itself. SVG is not among them, since it can hold a script.
 _SHOWN_WHOLE = ("application/pdf", "image/png", "image/jpeg", "image/gif", "image/webp")
@@ -31,7 +31,7 @@ def _parts(folder: Folder, path: Path) -> list[Part]:
     suffix = path.suffix.lower()
     if suffix == ".ipynb":
         cells = parse_notebook(path.read_bytes()).cells
-        shown = [cell for cell in cells if ".unseal(" not in cell.source]
+        shown = [cell for cell in cells if not is_setup(cell)]
         return [part for cell in shown for part in parts_of([cell], folder.pictures)]
     if suffix in (".html", ".htm"):
         page = BeautifulSoup(path.read_bytes(), "html.parser")

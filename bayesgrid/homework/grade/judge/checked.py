@@ -6,31 +6,34 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from bayesgrid.homework.check.keys import Key
 from bayesgrid.homework.check.record import Record, code_digest
 from bayesgrid.homework.execute import first_error
 from bayesgrid.homework.grade.judge.layout import Layout
-from bayesgrid.homework.grade.judge.outcomes import answer_id, old_id, text_of
 from bayesgrid.homework.grade.judge.rerun import Run
+from bayesgrid.homework.grade.judge.variants import Variant
 from bayesgrid.homework.grade.judge.work import parts_of
-from bayesgrid.homework.grade.results import Outcome, State
+from bayesgrid.homework.grade.results import Outcome, QuestionText, State, answer_id, old_id
 from bayesgrid.homework.notebooks import find_cell, find_copies
-from bayesgrid.homework.release.master import Question
+from bayesgrid.homework.release.assignment import Question
 
 Records = list[tuple[NotebookNode, Record]]
 
 
-def judge_saved(question: Question, key: Key, found: Records, layout: Layout) -> Outcome:
+def judge_saved(question: Question, variant: Variant, found: Records, layout: Layout) -> Outcome:
     """Judge the answer as saved. Where it may not be the student's last word, hold it open."""
     found = sorted(found, key=lambda pair: pair[0].get("execution_count") or 0)
-    current = [r for check, r in found if _is_current(r, check, question, key, layout)]
+    judged = [(check, record, _judge(question, variant, record)) for check, record in found]
+    current = [
+        (record, outcome)
+        for check, record, outcome in judged
+        if _is_current(record, check, question, bool(outcome.accepted), layout)
+    ]
     if not found:
         return _unrecorded(question, layout, "")
     if not current:
         reason = "The answer's cell was edited or run again after its check last ran."
-        return _held(_judge(question, key, found[-1][1]), State.STALE, reason)
-    record = current[-1]
-    outcome = _judge(question, key, record)
+        return _held(judged[-1][2], State.STALE, reason)
+    record, outcome = current[-1]
     if outcome.state is State.WRONG and edited_data(question, layout):
         reason = "A given cell above was changed, so this may be right for other data."
         return _held(outcome, State.DATA_EDITED, reason)
@@ -46,21 +49,19 @@ def judge_saved(question: Question, key: Key, found: Records, layout: Layout) ->
     return outcome
 
 
-def judge_run(question: Question, key: Key, saved: Records, run: Run) -> Outcome:
+def judge_run(question: Question, variant: Variant, saved: Records, run: Run) -> Outcome:
     """Judge the answer that the notebook gave when run from the top. See `restore_cells`."""
     found = run.records.get(question.name, [])
-    records = [record for cell, record in found if cell.get("id") == question.cell.id]
-    answered = [record for record in records if record.answer]
+    judged = [
+        _judge(question, variant, r) for cell, r in found if cell.get("id") == question.cell.id
+    ]
+    answered = [outcome for outcome in judged if outcome.answer]
     work = run.layout.answer_cells(question) + run.layout.added(question)
-    if not records or (not answered and any(map(first_error, work))):
+    if not judged or (not answered and any(map(first_error, work))):
         return _unrecorded(question, run.layout, run.stopped)
-    best = max(answered or records, key=lambda record: key.accepts(record.answer))
-    outcome = _judge(question, key, best)
-    if (
-        outcome.points == 0
-        and not outcome.accepted
-        and any(key.accepts(r.answer) for _, r in saved)
-    ):
+    outcome = max(answered or judged, key=lambda outcome: bool(outcome.accepted))
+    was_right = any(_judge(question, variant, record).accepted for _, record in saved)
+    if was_right and outcome.points == 0 < question.points:
         return replace(outcome, reason="It was right as saved, but not when run from the top.")
     return outcome
 
@@ -74,7 +75,6 @@ def with_work(outcome: Outcome, question: Question, layout: Layout, pictures: Pa
         cells += edited_data(question, layout)
     return replace(
         outcome,
-        key=str(question.key.answer) if question.key else "",
         work=parts_of(layout.in_order(cells), pictures),
         answer_id=outcome.answer_id or sources,
     )
@@ -87,24 +87,35 @@ def edited_data(question: Question, layout: Layout) -> list[NotebookNode]:
     return [cell for given in layout.given() if given.id in above for cell in layout.edited(given)]
 
 
-def _judge(question: Question, key: Key, record: Record) -> Outcome:
-    answer = record.answer
-    if not answer:
-        return Outcome(text_of(question), State.BLANK, 0, old_ids=(old_id(""),))
-    accepted = key.accepts(answer)
+def _judge(question: Question, variant: Variant, record: Record) -> Outcome:
+    """Judge one record by the key of the variant that its id leads to."""
+    answer, used = record.answer, variant.assignment.for_record(record)
     outcome = Outcome(
-        text_of(question),
-        State.RIGHT if accepted else State.WRONG,
-        question.points if accepted else 0,
+        QuestionText.of(question),
+        State.BLANK,
+        0,
         str(answer),
-        hint="" if accepted else key.diagnose(answer),
-        accepted=accepted,
-        answer_id=answer_id(json.dumps(answer.to_json(), sort_keys=True)),
+        answer_id=answer_id(json.dumps(answer.to_json(), sort_keys=True), record.student)
+        if answer
+        else "",
         old_ids=(old_id(str(answer)),),
     )
-    if not accepted and record.key not in ("", key.fingerprint):
+    if used is None:
+        return _held(outcome, State.ID_IN_DOUBT, "No id was typed, so the notebook had no data.")
+    key = used.keys[question.name]
+    outcome = replace(outcome, key=str(key.answer))
+    if not answer:
+        return outcome
+    if key.accepts(answer):
+        outcome = replace(outcome, state=State.RIGHT, points=question.points, accepted=True)
+    elif any(record.key in q.fingerprints for q in used.questions if q.name == question.name):
+        outcome = replace(outcome, state=State.WRONG, hint=key.diagnose(answer), accepted=False)
+    else:
         reason = "This copy comes from a version of the homework with a different answer here."
-        return replace(_held(outcome, State.OTHER_RELEASE, reason), hint="")
+        return _held(replace(outcome, accepted=False), State.OTHER_RELEASE, reason)
+    if used is not variant.own:
+        reason = "This check was run with another id than the rest, and so with other data."
+        return _held(outcome, State.ID_IN_DOUBT, reason)
     return outcome
 
 
@@ -113,7 +124,7 @@ def _held(outcome: Outcome, state: State, reason: str) -> Outcome:
 
 
 def _is_current(
-    record: Record, check: NotebookNode, question: Question, key: Key, layout: Layout
+    record: Record, check: NotebookNode, question: Question, is_right: bool, layout: Layout
 ) -> bool:
     """Whether each answer cell, as saved, is what had last been run when the check ran."""
     history = record.history
@@ -130,7 +141,7 @@ def _is_current(
         if 0 <= steps_back < len(history) and history[-1 - steps_back] == code:
             return True
         # It was run again unchanged. A wrong answer may have been mended by a cell further up.
-        if code not in history or not key.accepts(record.answer):
+        if code not in history or not is_right:
             return False
         since = history[len(history) - history[::-1].index(code) : -1]
         return set(since) <= {code_digest(other.source) for other in layout.cells}
@@ -153,4 +164,4 @@ def _unrecorded(question: Question, layout: Layout, stopped: str) -> Outcome:
         state, reason = State.MISSING, "The check's cell is not in the notebook."
     else:
         state, reason = State.NOT_RUN, "The notebook was saved with this check not run."
-    return Outcome(text_of(question), state, reason=reason, old_ids=(old_id(""),))
+    return Outcome(QuestionText.of(question), state, reason=reason, old_ids=(old_id(""),))

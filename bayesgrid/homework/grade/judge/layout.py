@@ -6,8 +6,8 @@ from collections import Counter
 from nbformat import NotebookNode
 
 from bayesgrid.homework.check.record import code_digest
-from bayesgrid.homework.notebooks import find_cell, find_copies, grading_metadata
-from bayesgrid.homework.release.master import Assignment, Question
+from bayesgrid.homework.notebooks import find_cell, find_copies, grading_metadata, is_setup
+from bayesgrid.homework.release.assignment import Assignment, Question
 
 _CHECK = re.compile(r"""^\w+\.check\(\s*["'](.+?)["']""", re.M)
 
@@ -79,5 +79,6 @@ class Layout:
             name = grading_metadata(cell).get("grade_id")
             check = _CHECK.search(cell.source) if cell.cell_type == "code" else None
             match = by_name.get(name) if name else by_source.get(cell.source.strip())
+            match = self.assignment.setup.id if is_setup(cell) else match
             if (match := match or (check and checks.get(check[1]))) in absent:
                 cell.id = match

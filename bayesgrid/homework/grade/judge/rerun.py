@@ -8,17 +8,17 @@ import nbformat
 from nbformat import NotebookNode
 
 from bayesgrid.homework.check.record import code_digest, read_records
+from bayesgrid.homework.execute import execute_apart
 from bayesgrid.homework.files import write_whole
 from bayesgrid.homework.grade.judge.layout import Layout
-from bayesgrid.homework.grade.rerun import run_apart
 from bayesgrid.homework.notebooks import (
-    SETUP_LINE,
     find_cell,
     find_copies,
+    is_setup,
     parse_notebook,
     positions,
 )
-from bayesgrid.homework.release.master import Assignment, Question
+from bayesgrid.homework.release.assignment import Assignment, Question
 
 
 class Run:
@@ -37,7 +37,7 @@ def run_and_keep(
     """Run a copy of a notebook in a temporary folder, and save what came of it."""
     notebook = copy.deepcopy(notebook)
     restore_cells(Layout(assignment, notebook.cells))
-    stopped = run_apart(notebook, assignment, timeout)
+    stopped = execute_apart(notebook, assignment.path.parent, assignment.data_files, timeout)
     for cell in notebook.cells:
         cell.pop("attachments", None)
     notebook.metadata = nbformat.from_dict({"stopped": stopped})
@@ -51,12 +51,12 @@ def restore_cells(layout: Layout) -> None:
     since a student may have worked the answer out in any of those places.
     """
     cells, assignment = layout.cells, layout.assignment
-    if not any(SETUP_LINE.search(cell.source) for cell in cells):
-        cells.insert(0, nbformat.from_dict(assignment.setup))
     given = {cell.id for cell in layout.given()}
-    previous = [next(cell for cell in cells if SETUP_LINE.search(cell.source))]
+    previous: list[NotebookNode] = []
     for released in assignment.cells:
-        if released.id in given and (layout.edited(released) or not find_cell(cells, released)):
+        if released.id == assignment.setup.id and not any(map(is_setup, cells)):
+            _insert_after(cells, previous, assignment.sealed_setup(keys=False))
+        elif released.id in given and (layout.edited(released) or not find_cell(cells, released)):
             _insert_after(cells, find_copies(cells, released) or previous, released)
         previous = find_cell(cells, released) or previous
     checked = [question for question in assignment.questions if question.key]
@@ -86,4 +86,4 @@ def _restore_check(layout: Layout, question: Question) -> None:
 def _insert_after(
     cells: list[NotebookNode], anchors: list[NotebookNode], released: NotebookNode
 ) -> None:
-    cells.insert(positions(cells, anchors)[-1] + 1, nbformat.from_dict(released))
+    cells.insert(max(positions(cells, anchors), default=-1) + 1, nbformat.from_dict(released))

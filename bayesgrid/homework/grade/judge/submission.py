@@ -9,12 +9,22 @@ from bayesgrid.homework.check.record import NewerFormatError, read_records
 from bayesgrid.homework.grade.folder import Folder
 from bayesgrid.homework.grade.judge.checked import judge_run, judge_saved, with_work
 from bayesgrid.homework.grade.judge.layout import Layout
-from bayesgrid.homework.grade.judge.outcomes import answer_id, old_id, text_of
 from bayesgrid.homework.grade.judge.rerun import Run, run_and_keep
+from bayesgrid.homework.grade.judge.variants import Variant
 from bayesgrid.homework.grade.judge.written import read_written
-from bayesgrid.homework.grade.results import SEVERAL, KeptFile, Outcome, Part, Result, State
+from bayesgrid.homework.grade.results import (
+    SEVERAL,
+    KeptFile,
+    Outcome,
+    Part,
+    QuestionText,
+    Result,
+    State,
+    answer_id,
+    old_id,
+)
 from bayesgrid.homework.notebooks import SETUP_LINE, parse_notebook
-from bayesgrid.homework.release.master import Assignment
+from bayesgrid.homework.release.assignment import Assignment
 
 MAX_NOTEBOOKS_EACH = 10
 _UNGRADED = (State.UNREADABLE, State.WRONG_ASSIGNMENT)
@@ -26,6 +36,7 @@ class Version:
 
     outcomes: list[Outcome]
     notes: list[str]
+    variant: Variant | None = None
 
 
 def judge(
@@ -52,12 +63,23 @@ def judge(
     notes += dict.fromkeys(note for version in versions for note in version.notes)
     by_question = zip(*(version.outcomes for version in versions), strict=True)
     outcomes = [_beside_files(_reconcile(each), others) for each in by_question]
-    return replace(result, outcomes=tuple(outcomes), notes=tuple(notes))
+    variants = [version.variant for version in versions if version.variant]
+    own = next((each.own for each in variants if each.own and assignment.variants), None)
+    return replace(
+        result,
+        outcomes=tuple(outcomes),
+        notes=tuple(notes),
+        typed_ids=tuple(dict.fromkeys(typed for each in variants for typed in each.ids)),
+        variant=own.number if own else 0,
+        numbers=own.numbers if own else {},
+    )
 
 
 def _ungraded(assignment: Assignment, state: State, reason: str) -> Version:
     outcomes = [
-        Outcome(text_of(q), state, reason=reason, answer_id=answer_id(), old_ids=(old_id(""),))
+        Outcome(
+            QuestionText.of(q), state, reason=reason, answer_id=answer_id(), old_ids=(old_id(""),)
+        )
         for q in assignment.questions
     ]
     return Version(outcomes, [reason])
@@ -106,7 +128,10 @@ def _judge_notebook(
     saved = {}
     with suppress(*([NewerFormatError] if run else [])):  # a run replaces these records
         saved = read_records(notebook, assignment.name)
-    notes = _oddities(layout)
+    records = run.records if run else saved
+    last = [records[name][-1][1] for name in assignment.keys if name in records]
+    variant = Variant(assignment, last)
+    notes = _oddities(layout) + variant.notes()
     if run and run.stopped:
         notes.append(f"The run was stopped: {run.stopped}.")
     outcomes = []
@@ -116,13 +141,13 @@ def _judge_notebook(
             continue
         found = saved.get(question.name, [])
         if run:
-            outcome = judge_run(question, question.key, found, run)
+            outcome = judge_run(question, variant, found, run)
         else:
-            outcome = judge_saved(question, question.key, found, layout)
+            outcome = judge_saved(question, variant, found, layout)
         if outcome.points == 0 and outcome.reason:
             notes.append(f"{question.name} was right as saved, but not when run from the top.")
         outcomes.append(with_work(outcome, question, layout, folder.pictures))
-    return Version(outcomes, notes)
+    return Version(outcomes, notes, variant)
 
 
 def _oddities(layout: Layout) -> list[str]:

@@ -7,11 +7,10 @@ from nbformat import NotebookNode, from_dict
 
 from bayesgrid.homework.check.record import code_digest
 from bayesgrid.homework.grade.judge.layout import Layout
-from bayesgrid.homework.grade.judge.outcomes import answer_id, old_id, text_of
 from bayesgrid.homework.grade.judge.work import parts_of, shortened
-from bayesgrid.homework.grade.results import Outcome, Part, State
+from bayesgrid.homework.grade.results import Outcome, Part, QuestionText, State, answer_id, old_id
 from bayesgrid.homework.notebooks import find_cell, find_copies, grading_metadata, positions
-from bayesgrid.homework.release.master import Question
+from bayesgrid.homework.release.assignment import Question
 from bayesgrid.homework.release.redact import TEXT_STUB
 
 _STRAY = "*Not in the answer's cell, but found near or below it:*"
@@ -41,7 +40,7 @@ def read_written(question: Question, layout: Layout, pictures: Path) -> Outcome:
     else:
         state, points, reason = State.MISSING, None, "The answer's cell is not in the notebook."
     return Outcome(
-        text_of(question),
+        QuestionText.of(question),
         state,
         points,
         reason=reason,
@@ -93,7 +92,7 @@ def _stray_text(layout: Layout, cells: list[NotebookNode]) -> str:
 
 def _stray_part(layout: Layout, cell: NotebookNode) -> NotebookNode:
     """An added cell, or what the student typed into a released one."""
-    if layout.is_added(cell) and ".unseal(" not in cell.source:
+    if layout.is_added(cell):
         return cell
     text = _stray_text(layout, [cell])
     attached = cell.get("attachments") if "attachment:" in text else None

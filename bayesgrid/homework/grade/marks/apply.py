@@ -5,9 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from bayesgrid.homework.grade.judge.outcomes import answer_id
 from bayesgrid.homework.grade.marks.sheet import MarksFile, Row
-from bayesgrid.homework.grade.results import Book, Outcome, QuestionText, Result, State
+from bayesgrid.homework.grade.results import Book, Outcome, QuestionText, Result, State, answer_id
 from bayesgrid.homework.grade.spreadsheet import loose, number
 
 # Excel saves a letter that its encoding lacks as ?, and a long number as 1.23457E+11.

@@ -41,6 +41,8 @@ class MarksFile:
             "first row as it was.",
         )
         self._header = list(map(_column_name, self.sheet.header.cells))
+        if twice := [name for name in COLUMNS if self._header.count(name) > 1]:
+            raise ValueError(f"{path} has two columns called {twice[0]}. Rename or delete one.")
         self._changed = not self._saved
         self.rows = list(map(self._row, self.sheet.lines))
 

@@ -92,8 +92,8 @@ class Roster(ABC):
                 f"{self.system}, and export again."
             )
         problem = f"Several columns of {self.sheet.path} could be {book.assignment}."
-        if asked and not likely:
-            problem = f"{self.sheet.path} has no column {asked!r} for marks."
+        if not likely:
+            problem = f"No column of {self.sheet.path} is named like {asked or book.assignment!r}."
         choices = ", ".join(f'"{self.header[i]}"' for i in likely or columns)
         raise ValueError(f"{problem} Give --column with one of: {choices}.")
 

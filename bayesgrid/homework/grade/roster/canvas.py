@@ -45,7 +45,7 @@ class Canvas(Roster):
     def _likely_columns(self, book: Book, columns: list[int]) -> list[int]:
         names = {_words(name) for name in (book.assignment, book.title, book.title.split(":")[0])}
         titles = {i: _words(self.header[i].rpartition(" (")[0]) for i in columns}
-        return [i for i in columns if any(name in titles[i] for name in names)] or columns
+        return [i for i in columns if any(name in titles[i] for name in names)]
 
     def _out_of(self) -> str:
         return next((line.cells[self.index] for line in self._heading_lines()), "")
@@ -57,8 +57,8 @@ class Canvas(Roster):
 
     def _upload_columns(self) -> list[int]:
         """No other assignment, whose marks may have changed since the export."""
-        people = [i for i, title in enumerate(self.header) if loose(title) in _PEOPLE]
-        return [*people, self.index]
+        titles = list(map(loose, self.header))
+        return [*(titles.index(title) for title in _PEOPLE if title in titles), self.index]
 
     def _titles(self, index: int) -> list[str]:
         """Its whole title, or its name or number alone."""

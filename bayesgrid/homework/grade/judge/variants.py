@@ -1,0 +1,65 @@
+"""Which variant a notebook was answered with, and signs that its numbers are someone else's."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+from bayesgrid.homework.check.record import Record
+from bayesgrid.homework.grade.results import Result
+from bayesgrid.homework.release.assignment import Assignment
+
+
+class Variant:
+    """A notebook's variant, by the id that most of its checks saw. `own` is None with no id."""
+
+    def __init__(self, assignment: Assignment, records: list[Record]) -> None:
+        self.assignment, self.records = assignment, records
+        uses = Counter(record.student for record in records if record.student)
+        self.ids = tuple(typed for typed, _ in uses.most_common())
+        usual = max(records, key=lambda record: uses[record.student], default=None)
+        self.own = assignment.for_record(usual) if usual else None
+
+    def notes(self) -> list[str]:
+        notes = []
+        if self.ids[1:]:
+            notes.append(f"Its checks were run with different ids: {', '.join(self.ids)}.")
+        if counts := {record.variants for record in self.records} - {self.assignment.count}:
+            notes.append(
+                f"Its copy is from --variants {min(counts)}; the latest is {self.assignment.count}."
+            )
+        return notes + self._right_for_others()
+
+    def _right_for_others(self) -> list[str]:
+        """Name the variant that most wrong answers fit. Letters fit many, so they say nothing."""
+        if not (self.own and self.assignment.variants):
+            return []
+        questions = defaultdict(list)
+        for record in self.records:
+            key, answer = self.own.keys[record.question], record.answer
+            if answer and not answer.text and not key.accepts(answer):
+                for number in self.assignment.right_for(record.question, answer):
+                    questions[number].append(record.question)
+        if not questions:
+            return []
+        number, names = max(questions.items(), key=lambda pair: len(pair[1]))
+        chance = " One such answer can be chance." * (len(names) == 1)
+        return [
+            f"Right for the data of variant {number}, but not for their own (variant "
+            f"{self.own.number}): {', '.join(names)}.{chance}"
+        ]
+
+
+def note_shared_ids(results: list[Result]) -> list[Result]:
+    """Add a note for each student who typed an id that another typed too."""
+    users = defaultdict(list)
+    for result in results:
+        for typed in result.typed_ids:
+            users[typed].append(result.student)
+    noted = []
+    for result in results:
+        notes = [
+            f"The id {typed!r} was also used by {', '.join(others[:10])}."
+            for typed in result.typed_ids
+            if (others := [student for student in users[typed] if student != result.student])
+        ]
+        noted.append(replace(result, notes=tuple(dict.fromkeys([*result.notes, *notes]))))
+    return noted
