@@ -118,36 +118,26 @@ def _partners(draws: Draws, other: Distribution) -> Array:
 
 
 def _sum_of_masses(a: Discrete, b: Discrete) -> Discrete:
-    x, y = a._numbers, b._numbers
-    step = min(np.diff(values).min(initial=np.inf) for values in (x, y))
-    slots = [_slots(values, step) for values in (x, y)]
+    x, y, moments = a._numbers, b._numbers, min(a._moments, b._moments)
+    step = np.concatenate([x[1:] - x[:-1], y[1:] - y[:-1]]).min(initial=np.inf)
     pairs = x.size * y.size
     # Whole numbers, or any values with a common step, need no table of all the pairs.
-    if slots[0] is not None and slots[1] is not None:
-        work = (slots[0][-1] + 1.0) * (slots[1][-1] + 1.0)
-        if work <= min(100 * pairs, MOST_EVEN_PAIRS):
-            mass = np.convolve(np.bincount(slots[0], a.mass), np.bincount(slots[1], b.mass))
+    work = (1 + (x[-1] - x[0]) / step) * (1 + (y[-1] - y[0]) / step)
+    if work <= min(100 * pairs, MOST_EVEN_PAIRS):
+        counts = np.concatenate([x - x[0], y - y[0]]) / step
+        slots = np.rint(counts).astype(np.intp)
+        if np.abs(counts - slots).max() < 1e-7:
+            mass = np.convolve(
+                np.bincount(slots[: x.size], a.mass), np.bincount(slots[x.size :], b.mass)
+            )
             values = np.linspace(x[0] + y[0], x[-1] + y[-1], mass.size)
-            error = 4 * np.spacing(np.abs(x).max(keepdims=True) + np.abs(y).max())
-            result = Discrete.from_logs(as_typed(values, error)[mass > 0], np.log(mass[mass > 0]))
-            result._moments = min(a._moments, b._moments)
-            return result
+            values = as_typed(values, 1e-15 * (max(-x[0], x[-1]) + max(-y[0], y[-1])))
+            return Discrete._from_masses(values[mass > 0], mass[mass > 0], moments)
     if pairs > MOST_PAIRS:
         raise ValueError(
             f"There are {pairs:,} pairs of values, too many to add. Use draws: "
             "a.sample(100_000) + b.sample(100_000)."
         )
-    log_weights = np.add.outer(a.log_mass, b.log_mass).ravel()
-    error = 4 * np.spacing(np.add.outer(np.abs(x), np.abs(y)).ravel())
-    result = Discrete.from_logs(*merge(np.add.outer(x, y).ravel(), log_weights, error))
-    result._moments = min(a._moments, b._moments)
-    return result
-
-
-def _slots(values: Array, step: float) -> np.ndarray | None:
-    """How many steps each value lies above the first, if those are whole numbers."""
-    counts = (values - values[0]) / step
-    whole = np.round(counts)
-    return (
-        whole.astype(np.intp) if whole[-1] < 1e9 and np.abs(counts - whole).max() < 1e-7 else None
-    )
+    error = np.add.outer(1e-15 * np.abs(x), 1e-15 * np.abs(y)).ravel()
+    values, mass = merge(np.add.outer(x, y).ravel(), np.outer(a.mass, b.mass).ravel(), error)
+    return Discrete._from_masses(values, mass, moments)

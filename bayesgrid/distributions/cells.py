@@ -85,7 +85,7 @@ def sum_on_grid(first: Distribution, second: Distribution, sign: int) -> Cells:
     (x, mass_x), (y, mass_y) = (_binned(*each, step) for each in zip(terms, ends, strict=True))
     mass = np.convolve(mass_x, mass_y[::sign])
     values = x[0] + (sign * y).min() + step * np.arange(mass.size)
-    values = as_typed(values, np.array([1e-7 * step]))
+    values = as_typed(values, 1e-7 * step)
     return Cells(values, np.log(mass), np.full(mass.size, step), min(map(_moments, terms)))
 
 

@@ -13,7 +13,6 @@ from bayesgrid.distributions.continuous import too_heavy
 from bayesgrid.distributions.functions import UserFunction, no_answer
 from bayesgrid.distributions.interval import Pieces
 from bayesgrid.distributions.listed import Names, merge, tally
-from bayesgrid.numerics.search import pick
 from bayesgrid.text.checks import Array, UndefinedError
 from bayesgrid.text.formatting import format_argument
 
@@ -70,6 +69,13 @@ class Discrete(Distribution):
         result._fill(values, log_weights)
         if parameter_range:
             result.parameter_range = parameter_range
+        return result
+
+    @staticmethod
+    def _from_masses(values: Array, masses: Array, moments: int) -> "Discrete":
+        result = Discrete.__new__(Discrete)
+        result._fill(values, np.log(masses), masses)
+        result._moments = moments
         return result
 
     def reweighted(
@@ -230,9 +236,8 @@ class Discrete(Distribution):
 
     def _shifted(self, shift: float, sign: int) -> "Discrete":
         """The distribution of ``shift + sign * θ``."""
-        result = Discrete.from_logs(shift + sign * self._numbers[::sign], self.log_mass[::sign])
-        result._moments = self._moments
-        return result
+        values = shift + sign * self._numbers[::sign]
+        return Discrete._from_masses(values, self.mass[::sign], self._moments)
 
     def _with_values(self, results: Array) -> "Discrete":
         """Give each mass a new value. Those that have no mass need none."""
@@ -240,9 +245,8 @@ class Discrete(Distribution):
         if (lost := ~usable & (self.mass > 0)).any():
             raise no_answer(self.values[lost][0], results[lost][0])
         results = results[usable]
-        result = Discrete.from_logs(*merge(results, self.log_mass[usable], 1e-14 * np.abs(results)))
-        result._moments = self._moments
-        return result
+        values, masses = merge(results, self.mass[usable], 1e-14 * np.abs(results))
+        return Discrete._from_masses(values, masses, self._moments)
 
     def sample(self, size: int, seed: Seed = None) -> Any:
         """Return `size` independent draws; for names, an array of them."""
@@ -252,4 +256,7 @@ class Discrete(Distribution):
         return np.array(self.names)[positions.values.astype(int)]
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
-        return self.values.take(pick(self._below[1:], rng.random(size)))
+        from scipy.stats.sampling import DiscreteGuideTable  # Much quicker than rng.choice.
+
+        table = DiscreteGuideTable(self.mass.copy(), random_state=rng)
+        return self.values.take(table.rvs(size))

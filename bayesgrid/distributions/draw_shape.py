@@ -1,4 +1,4 @@
-"""The mode and the highest-density set of sorted draws."""
+"""The highest-density set of sorted draws."""
 
 import math
 from itertools import pairwise
@@ -9,6 +9,7 @@ from bayesgrid.distributions.interval import Pieces
 from bayesgrid.text.checks import Array
 
 _FEWEST_TO_SPLIT = 50
+Piece = tuple[float, float]
 
 
 def narrowest(draws: Array, count: int) -> tuple[float, float]:
@@ -21,72 +22,98 @@ def narrowest(draws: Array, count: int) -> tuple[float, float]:
 
 
 def highest_pieces(draws: Array, mass: float, clump: float) -> Pieces:
-    """Return R's HDInterval window, or several where that is clearly shorter.
+    """Return R's HDInterval window, or several pieces where that is clearly shorter.
 
-    `clump` is how many times a typical draw was repeated in a row.
+    `clump` is how many times a typical draw was repeated, by a Markov chain or by resampling.
     """
     count = min(math.floor(draws.size * mass) + 1, draws.size)
-    whole = (narrowest(draws, count),)
+    whole = narrowest(draws, count)
     if draws.size < _FEWEST_TO_SPLIT or not 0 < draws[-1] - draws[0] < math.inf:
-        return whole
-    cuts = _cuts(draws, clump)
+        return (whole,)
+    spread, atoms = draws, np.zeros(draws.size, dtype=bool)
+    if (ties := _ties(draws)) is not None:
+        values, counts = ties
+        if step := _lattice_step(values, counts):
+            # The space between neighbouring whole numbers, or grid points, is no gap.
+            within = np.arange(draws.size) - (counts.cumsum() - counts / 2).repeat(counts)
+            spread = values.repeat(counts) + step * within / counts.repeat(counts)
+        else:
+            is_atom = (counts >= 10 * np.quantile(counts, 0.9)) & (counts > draws.size / 100)
+            atoms, others = is_atom.repeat(counts), counts[~is_atom]
+            clump = max(clump, float(others @ others / others.sum()))
+            if counts[is_atom].sum() >= count:
+                order = np.argsort(-counts, kind="stable")
+                chosen = np.sort(values[order[: counts[order].cumsum().searchsorted(count) + 1]])
+                return tuple((x, x) for x in chosen.tolist())
+
+    points = np.unique(draws[atoms]).tolist()
+    if points:
+        draws = spread = draws[~atoms]
+    pieces, spacing = _between_valleys(draws, spread, count - np.count_nonzero(atoms), clump)
+    chance = 3 * math.sqrt(clump * (atoms.size - count + 1)) * spacing
+    for x in points:
+        pieces = _with_point(pieces, x, chance)
+    saved = whole[1] - whole[0] - sum(high - low for low, high in pieces)
+    return tuple(pieces) if len(pieces) > 1 and saved > chance else (whole,)
+
+
+def _ties(draws: Array) -> tuple[Array, np.ndarray] | None:
+    """The distinct values and the count of each, if any repeats (up to rounding)."""
+    rounding = 1e-14 * max(abs(draws[draws.size // 4]), abs(draws[-1 - draws.size // 4]))
+    differs = np.diff(draws) > rounding
+    if differs.all():
+        return None
+    starts = np.flatnonzero(np.append(True, differs))
+    return draws[starts], np.diff(starts, append=draws.size)
+
+
+def _lattice_step(values: Array, counts: np.ndarray) -> float:
+    """The step, if nearly every draw has a neighbouring value just one step away; otherwise 0."""
+    gaps = np.diff(values, prepend=-np.inf, append=np.inf)
+    nearest = np.minimum(gaps[:-1], gaps[1:])
+    step = float(nearest.min())
+    return step if counts[nearest < 1.001 * step].sum() > 0.9 * counts.sum() else 0.0
+
+
+def _with_point(pieces: list[Piece], x: float, slack: float) -> list[Piece]:
+    """Add one value to the pieces, joining it to any that lies within `slack`."""
+    near = [piece for piece in pieces if piece[0] - slack <= x <= piece[1] + slack]
+    ends = [x, *(end for piece in near for end in piece)]
+    return sorted([*(piece for piece in pieces if piece not in near), (min(ends), max(ends))])
+
+
+def _between_valleys(
+    draws: Array, spread: Array, count: int, clump: float
+) -> tuple[list[Piece], float]:
+    """The shortest pieces that hold `count` draws, and the spacing of the draws at their ends.
+
+    `spread` is the same draws with any ties spread out.
+    """
+    cuts = _cuts(spread, clump)
     stride = math.ceil(draws.size / 20_000)
     while cuts:
-        thinned = _untied(draws, np.arange(0.0, draws.size, stride))
-        segments = np.split(thinned, [math.ceil(cut / stride) for cut in cuts])
+        segments = np.split(spread[::stride], [math.ceil(cut / stride) for cut in cuts])
         shares, spacing = _share_out(segments, count / stride)
         spacing /= stride
         parts = np.split(draws, cuts)
         counts = _round_to_total(shares * stride, [part.size for part in parts], count)
         pieces = {i: narrowest(parts[i], n) for i, n in enumerate(counts) if n}
-        # A valley that stands above the waterline leaves only a chance gap between draws.
+        # A valley whose density is above the cut-off leaves only a chance gap between draws.
         for (index, before), (_, after) in pairwise(pieces.items()):
-            shores = [draws.searchsorted(before[1], "right") - 1, draws.searchsorted(after[0])]
-            if np.ptp(_untied(draws, np.array(shores))) < 10 * spacing:
+            last, first = draws.searchsorted(before[1], "right") - 1, draws.searchsorted(after[0])
+            if spread[first] - spread[last] < 10 * spacing:
                 del cuts[index]
                 break
         else:
-            saved = whole[0][1] - whole[0][0] - sum(high - low for low, high in pieces.values())
-            chance = 3 * math.sqrt(clump * (draws.size - count + 1)) * spacing
-            return tuple(pieces.values()) if len(pieces) > 1 and saved > chance else whole
-    return whole
-
-
-def _untied(draws: Array, ranks: Array) -> Array:
-    """The draws at `ranks`, with ties spread over the space between neighbouring values.
-
-    A space about twice as wide as those beside it stays empty.
-    """
-    rounding = 1e-14 * max(abs(draws[draws.size // 4]), abs(draws[-1 - draws.size // 4]))
-    values = draws[ranks.astype(np.intp)]
-
-    def first_rank(x: Array) -> np.ndarray:
-        return draws.searchsorted(x - rounding)
-
-    def next_rank(x: Array) -> np.ndarray:
-        return draws.searchsorted(x + rounding, "right")
-
-    start, stop = first_rank(values), next_rank(values)
-    if (stop - start).max() == 1:
-        return values
-    lower, upper = draws.take(start - 1, mode="clip"), draws.take(stop, mode="clip")
-    below, above = values - lower, upper - values
-    further_below = lower - draws.take(first_rank(lower) - 1, mode="clip")
-    further_above = draws.take(next_rank(upper), mode="clip") - upper
-
-    def half(space: Array, beside: Array) -> Array:
-        return np.where(((space > 1.9 * beside) & (beside > 0)) | (space == 0), beside, space) / 2
-
-    left = half(below, np.maximum(further_below, above))
-    right = half(above, np.maximum(further_above, below))
-    spread = values - left + (left + right) * (ranks - start + 0.5) / (stop - start)
-    return np.where(stop - start > 1, spread, values)
+            return list(pieces.values()), spacing
+    low, high = narrowest(draws, count)
+    return [(low, high)], (high - low) / count
 
 
 def _cuts(draws: Array, clump: float) -> list[int]:
     """The ranks at which the draws thin out, by more than chance, between two peaks."""
     block = max(8, int(math.sqrt(draws.size * clump)))
-    log_widths = np.log(np.diff(_untied(draws, np.arange(0.0, draws.size, block))))
+    log_widths = np.log(np.diff(draws[::block]))
     # The log of a block's width has a standard error of sqrt(clump / block).
     valleys = _valleys(log_widths, max(5 * math.sqrt(2 * clump / block), math.log(1.5)))
     widest = [np.diff(draws[k * block : (k + 1) * block + 1]).argmax() for k in valleys]
@@ -108,9 +135,9 @@ def _valleys(log_widths: Array, depth: float, offset: int = 0) -> list[int]:
 
 
 def _share_out(segments: list[Array], count: float) -> tuple[Array, float]:
-    """Share `count` draws among the segments so that one waterline cuts them all.
+    """Share `count` draws among the segments so that one density cut-off serves them all.
 
-    Also returns the spacing between draws at that waterline.
+    Also returns the spacing between draws at that cut-off.
     """
 
     def taken(spacing: float) -> Array:
@@ -137,25 +164,3 @@ def _round_to_total(shares: Array, sizes: list[int], total: int) -> list[int]:
     for index in np.argsort(-shares):
         counts[index] = min(sizes[index], counts[index] + total - counts.sum())
     return counts.tolist()
-
-
-def densest_value(draws: Array) -> float:
-    """Return the peak of a kernel estimate or, among few distinct values, the commonest."""
-    count = max(draws.size // 10, min(draws.size // 2 + 1, 100))
-    low, high = narrowest(draws, count)
-    # The standard deviation of a normal with a peak this high, times the best rate for a mode.
-    bandwidth = (high - low) * draws.size / count / math.sqrt(2 * math.pi) * draws.size ** (-1 / 7)
-    inside = draws[draws.searchsorted(low) : draws.searchsorted(high, "right")]
-    distinct = np.count_nonzero(inside[1:] > inside[:-1]) + 1
-    if distinct == 1 or (distinct <= inside.size / 2 and high - low > bandwidth * (distinct - 1)):
-        values, counts = np.unique(draws, return_counts=True)
-        return float(values[counts.argmax()])
-
-    start = max(low - 16 * bandwidth, draws[0])
-    stop = min(high + 16 * bandwidth, draws[-1])
-    edges = np.linspace(start, stop, math.ceil(40 * (stop - start) / bandwidth) + 1)
-    below = np.append(draws.searchsorted(edges[:-1]), draws.searchsorted(stop, "right"))
-    kernel = np.exp(-0.5 * np.linspace(-4, 4, 321) ** 2)
-    # Mirror the draws at both ends, so that a peak at an edge is not smoothed away.
-    smooth = np.convolve(np.pad(np.diff(below), 160, mode="symmetric"), kernel, mode="valid")
-    return float(np.linspace(start, stop, smooth.size)[smooth.argmax()])

@@ -14,7 +14,8 @@ from bayesgrid.distributions import draw_error
 from bayesgrid.distributions.base import Distribution, Region
 from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.distributions.draw_error import Dependence
-from bayesgrid.distributions.draw_shape import densest_value, highest_pieces
+from bayesgrid.distributions.draw_mode import densest_value
+from bayesgrid.distributions.draw_shape import highest_pieces
 from bayesgrid.distributions.functions import UserFunction, no_answer
 from bayesgrid.distributions.interval import Interval, Pieces
 from bayesgrid.text import checks
@@ -217,8 +218,14 @@ class Draws(NDArrayOperatorsMixin, Distribution):  # type: ignore[misc]
         with np.errstate(invalid="ignore"):
             mean = float(self.values.mean())
         if not math.isfinite(mean):
-            raise UndefinedError("Some draws are infinite, so there is no mean or spread.")
+            raise self._infinite("mean or spread")
         return mean
+
+    def _infinite(self, quantity: str) -> UndefinedError:
+        return UndefinedError(
+            f"{np.isinf(self.values).sum():,} of the draws are infinite, as from dividing by "
+            f"draws that are zero, so there is no {quantity}."
+        )
 
     def std(self) -> float:
         """Return the sample standard deviation, which divides by one less than the count."""
@@ -228,8 +235,13 @@ class Draws(NDArrayOperatorsMixin, Distribution):  # type: ignore[misc]
 
     def mode(self) -> float:
         """Return the peak of the smoothed histogram or, for counts, the commonest value."""
+        finite = self.sorted[
+            self.sorted.searchsorted(-np.inf, "right") : self.sorted.searchsorted(np.inf)
+        ]
+        if finite.size <= self.size / 2:
+            raise self._infinite("mode")
         with np.errstate(all="ignore"):
-            return densest_value(self.sorted)
+            return densest_value(finite)
 
     def _past(self, x: Any, direction: int) -> Any:
         """Move `x` past any draw that differs from it by rounding alone."""
@@ -272,12 +284,12 @@ class Draws(NDArrayOperatorsMixin, Distribution):  # type: ignore[misc]
 
     def _highest(self, mass: float) -> Pieces:
         self._warn_if_too_few(mass)
-        clump = 1.0
+        clump = 1 + self.size / self._dependence.resampled_from
         # A Markov chain repeats a draw whenever it rejects a move.
         if not self._dependence.independent:
             head = self.values[:100_000]
             runs = np.diff(np.flatnonzero(np.diff(head, prepend=np.nan, append=np.nan)))
-            clump = float(runs @ runs / runs.sum())
+            clump *= float(runs @ runs / runs.sum())
         return highest_pieces(self.sorted, mass, clump)
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
@@ -293,7 +305,7 @@ class Draws(NDArrayOperatorsMixin, Distribution):  # type: ignore[misc]
             for name, p in {"median": 0.5, "eti_low": tail, "eti_high": 1 - tail}.items():
                 effective = self._effective(self.values <= self.quantile(p))
                 errors[name] = draw_error.of_quantile(self.sorted, p, effective)
-        return {name: error for name, error in errors.items() if error}
+        return {name: error for name, error in errors.items() if error and error < math.inf}
 
     def prob_error(
         self,

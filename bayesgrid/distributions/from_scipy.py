@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from bayesgrid.distributions.base import Distribution
-from bayesgrid.distributions.continuous import LANDMARK_LEVELS, Continuous, too_heavy
+from bayesgrid.distributions.base import Distribution, Region
+from bayesgrid.distributions.continuous import LANDMARK_LEVELS, Continuous, finite
 from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.distributions.families import Beta, Gamma, Normal, Triangle, Uniform
 from bayesgrid.text.checks import Array
@@ -106,33 +106,83 @@ def _tabulate(source: Any) -> Discrete:
     if hasattr(listed, "xk"):
         values = listed.xk + (source.support()[0] - listed.xk[0])
         return Discrete(dict(zip(values, listed.pk, strict=True)))
-    return SciPyMasses(source, 64).covering(np.zeros_like)
+    return SciPyMasses(source)
 
 
 class SciPyMasses(Discrete):
-    """A SciPy distribution on whole numbers, listed out to `reach` on each side of its median."""
+    """A SciPy distribution on whole numbers, whose values are listed only when they are needed.
+
+    As a prior it may spread over too many to list, so long as the data confine θ.
+    """
+
+    def __init__(self, source: Any) -> None:
+        self._source = source
+
+    def __repr__(self) -> str:
+        return _describe(self._source)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("values", "mass", "log_mass", "support"):
+            return getattr(self._listed, name)
+        return super().__getattr__(name)  # type: ignore[misc]
+
+    @cached_property
+    def _listed(self) -> Discrete:
+        listing = self.covering(np.zeros_like)
+        return listing.reweighted(listing.log_mass)
+
+    @property
+    def _moments(self) -> int:  # type: ignore[override]
+        return self._listed._moments
+
+    def _prob(self, region: Region) -> float:
+        low = np.ceil(region.low) - 1 if region.has_low else np.floor(region.low)
+        high = np.floor(region.high) if region.has_high else np.ceil(region.high) - 1
+        below = self._source.cdf([low, high])
+        above = _method(self._source, "sf", "ccdf")([low, high])
+        return float(below[1] - below[0] if below[0] < 0.5 else above[0] - above[1])
+
+    @np.errstate(all="ignore")
+    def covering(self, log_likelihood: Callable[[Array], Array]) -> Discrete:
+        """List values until those left out are negligible, even after these data."""
+        reach = 64
+        while True:
+            listing = _Listing(self._source, reach)
+            logs = np.fmax(listing.log_mass + log_likelihood(listing.values), -np.inf)
+            edge = logs[listing.cut_ends].max(initial=-np.inf)
+            if not listing.cut_ends.size or edge < logs.max() - 700:
+                return listing
+            if listing.values.size >= MOST_VALUES:
+                break
+            reach *= 4
+        # A tail that falls as a power holds at most about `reach` times its first value.
+        if logs.max() == -np.inf or edge + math.log(reach) < logs.max() + math.log(1e-7):
+            return listing
+        raise ValueError(
+            f"{self} spreads over more than the limit of {MOST_VALUES:,} values. Use a "
+            "continuous distribution, or list the values that matter in bg.Discrete."
+        )
+
+
+class _Listing(Discrete):
+    """The values within `reach` of the median. Their masses are SciPy's, and may not add to 1."""
 
     def __init__(self, source: Any, reach: int) -> None:
-        self._source, self._reach = source, reach
         (low, high), centre = map(float, source.support()), float(source.median())
-        values = np.arange(max(low, centre - reach), min(high, centre + reach) + 1)
-        self._cut_ends = np.array([0, -1])[[values[0] > low, values[-1] < high]]
-        with np.errstate(all="ignore"):
-            self._fill(values, source.logpmf(values))
+        self.values = values = np.arange(max(low, centre - reach), min(high, centre + reach) + 1)
+        self.log_mass = source.logpmf(values)
+        self.mass = np.exp(self.log_mass)
+        self.support = float(values[0]), float(values[-1])
+        self.cut_ends = np.array([0, -1])[[values[0] > low, values[-1] < high]]
 
-    def covering(self, log_likelihood: Callable[[Array], Array]) -> "SciPyMasses":
-        """List more values, until those left out are negligible even after these data."""
-        logs = np.fmax(self.log_mass + log_likelihood(self.values), -np.inf)
-        if (logs[self._cut_ends] < logs.max() - 700).all():
-            return self
-        if self.values.size < MOST_VALUES:
-            return SciPyMasses(self._source, 4 * self._reach).covering(log_likelihood)
-        if logs.max() == -np.inf:
-            return self
-        raise ValueError(
-            f"{_describe(self._source)} spreads over more than the limit of {MOST_VALUES:,} "
-            "values. Use a continuous distribution, or list the values that matter in bg.Discrete."
-        )
+    def reweighted(
+        self, log_weights: Array, parameter_range: tuple[float, float] | None = None
+    ) -> Discrete:
+        result = super().reweighted(log_weights, parameter_range)
+        if left_out := result.mass[self.cut_ends].sum() * self.values.size:
+            distance = self.values.size / (result.std() or 1)
+            result._moments = sum(left_out * distance**order < 1e-6 for order in (1, 2))
+        return result
 
 
 class SciPyDensity(Continuous):
@@ -145,32 +195,48 @@ class SciPyDensity(Continuous):
         return _describe(self.source)
 
     @cached_property
+    @np.errstate(all="ignore")
     def _moments(self) -> tuple[float, float]:
-        with np.errstate(all="ignore"):
-            spread = _method(self.source, "std", "standard_deviation")()
-            return float(self.source.mean()), float(spread)
+        spread = _method(self.source, "std", "standard_deviation")()
+        return float(self.source.mean()), float(spread)
 
     def mean(self) -> float:
-        if not math.isfinite(self._moments[0]):
-            raise too_heavy("mean")
-        return self._moments[0]
+        return finite(self._moments[0], "mean")
 
     def std(self) -> float:
-        if not math.isfinite(self._moments[1]):
-            raise too_heavy("standard deviation")
-        return self._moments[1]
+        return finite(self._moments[1], "standard deviation")
+
+    def _draw(self, size: int, rng: np.random.Generator) -> Array:
+        if hasattr(self.source, "rvs"):
+            return self.source.rvs(size=size, random_state=rng)
+        return self.source.sample(size, rng=rng)
 
     def _trace(self) -> Array:
         return self._quantile(_CLOSE_LEVELS)
 
     def _logpdf(self, x: Array) -> Array:
-        return self.source.logpdf(x)
+        logs = np.array(self.source.logpdf(x), dtype=float)
+        # SciPy's newer objects leave out the ends of the support: take the limit from inside.
+        for end, inward in zip(self.support, (1, -1), strict=True):
+            if (at_end := (x == end) & ~(logs > -np.inf)).any():
+                inside = end + inward * max(1e3 * math.ulp(end), 1e-100) * np.array([1, 4])
+                near, further = self.source.logpdf(inside)
+                logs[at_end] = near if abs(near - further) < 1e-3 else (near - further) * np.inf
+        return logs
 
     def _cdf(self, x: Array) -> Array:
-        return self.source.cdf(x)
+        return self._filled(self.source.cdf(x), x, (0, 1))
 
     def _sf(self, x: Array) -> Array:
-        return _method(self.source, "sf", "ccdf")(x)
+        return self._filled(_method(self.source, "sf", "ccdf")(x), x, (1, 0))
+
+    def _filled(self, probabilities: Array, x: Array, at_ends: tuple[int, int]) -> Array:
+        """SciPy's `truncate` gives NaN within rounding of an end."""
+        if np.isnan(probabilities).any():
+            for end, limit in zip(self.support, at_ends, strict=True):
+                near = np.isclose(x, end, rtol=1e-13, atol=1e-300) & np.isnan(probabilities)
+                probabilities = np.where(near, limit, probabilities)
+        return probabilities
 
     def _quantile(self, p: Array) -> Array:
         return _method(self.source, "ppf", "icdf")(p)

@@ -1,5 +1,6 @@
 """Read the values, or the names, that a discrete distribution is given."""
 
+import math
 from collections.abc import Set
 from typing import Any
 
@@ -43,23 +44,21 @@ def tally(values: Any, weights: Any) -> tuple[Array, Names, Array]:
         totals = np.bincount([position[name] for name in given], shares)
         return np.arange(float(len(names))), names, totals.astype(float)
     distinct, slots = np.unique(checks.numeric_column(given, "values"), return_inverse=True)
-    distinct, rounded = np.unique(as_typed(distinct, _arange_error(distinct)), return_inverse=True)
-    return distinct, None, np.bincount(rounded[slots], shares).astype(float)
+    totals = np.bincount(slots, shares).astype(float)
+    if given.dtype.kind not in "biu":
+        distinct, totals = merge(distinct, totals, _arange_error(distinct))
+    return distinct, None, totals
 
 
-def merge(values: Array, log_weights: Array, error: Array) -> tuple[Array, Array]:
+def merge(values: Array, weights: Array, error: Array) -> tuple[Array, Array]:
     """Sort computed values, and join those that differ by no more than their rounding `error`."""
+    order = values.argsort()
+    values, weights, error = values[order], weights[order], error[order]
     values = as_typed(values, error)
-    order = np.argsort(values)
-    values = values[order]
-    starts = np.flatnonzero(np.diff(values, prepend=-np.inf) > error[order])
-    return values[starts], np.logaddexp.reduceat(log_weights[order], starts)
-
-
-def even_step(values: Array) -> float | None:
-    """Return the step between sorted values, if they are evenly spaced."""
-    gaps = np.diff(values)
-    return float(gaps.mean()) if gaps.size and np.ptp(gaps) <= 1e-6 * gaps[0] else None
+    distinct = np.append(True, values[1:] - values[:-1] > error[1:])
+    if distinct.all():
+        return values, weights
+    return values[distinct], np.add.reduceat(weights, np.flatnonzero(distinct))
 
 
 def _arange_error(values: Array) -> Array:
@@ -67,15 +66,15 @@ def _arange_error(values: Array) -> Array:
 
     It gives 1.0000000000000004 for 1, which is no probability, and -2e-14 for 0.
     """
-    error = values.size * np.spacing(np.abs(values))
-    if values.size > 2 and (step := even_step(values)):
-        return np.minimum(error.max(keepdims=True), 1e-4 * step)
-    return error
+    sizes, gaps = np.abs(values), values[1:] - values[:-1]
+    if gaps.size > 1 and gaps.max() < gaps.min() * (1 + 1e-6):
+        return np.full(values.size, min(values.size * math.ulp(sizes.max()), 1e-4 * gaps[0]))
+    return 1e-15 * sizes
 
 
-@np.errstate(all="ignore")
-def as_typed(values: Array, error: Array) -> Array:
+def as_typed(values: Array, error: Array | float) -> Array:
     """Round those values that miss a short decimal by no more than their rounding `error`."""
-    scale = 10.0 ** np.clip(np.floor(-np.log10(1e4 * error)), 0, 22)
-    rounded = np.round(values * scale) / scale + 0.0  # Adding 0 turns -0 into 0.
+    decimals = -math.log10(1e4 * np.max(error) + 1e-22)
+    scale = 10.0 ** max(math.floor(decimals), 0)
+    rounded = np.rint(values * scale) / scale + 0.0  # Adding 0 turns -0 into 0.
     return np.where(np.abs(rounded - values) <= error, rounded, values)

@@ -80,8 +80,13 @@ class Summary(Table):
         ]
         if all(values[row].is_integer() for row in places):
             resolutions |= dict.fromkeys(places, 1)
+        if not errors and (distribution.support[0] >= 0 or distribution.support[1] <= 0):
+            # Over many orders of magnitude, a small value must not be shown as 0.
+            for row in ("median", "mode", *ends.values()):
+                if 0 < abs(values[row]) < resolutions[row]:
+                    resolutions[row] = abs(values[row]) / 100
         cells = {row: number_cell(x, resolutions[row]) for row, x in values.items()}
         columns = {"value": cells}
         if errors:
             columns["Monte Carlo SE"] = {row: error_cell(x) for row, x in errors.items()}
-        super().__init__(repr(distribution), columns, notes)
+        super().__init__(repr(distribution), columns, list(dict.fromkeys(notes)))

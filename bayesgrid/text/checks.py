@@ -34,6 +34,10 @@ class Immutable:
             raise AttributeError(f"A {type(self).__name__} cannot be changed. Make a new one.")
         self.__dict__[name] = read_only(value) if isinstance(value, np.ndarray) else value
 
+    def __setstate__(self, state: dict[str, object]) -> None:
+        for name, value in state.items():  # Unpickled arrays need locking again.
+            self.__dict__[name] = read_only(value) if isinstance(value, np.ndarray) else value
+
 
 def read_only(values: Array) -> Array:
     """Lock an array that the caller owns."""
