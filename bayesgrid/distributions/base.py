@@ -1,6 +1,5 @@
 """The verbs that every distribution answers, whichever route it came by."""
 
-import importlib
 import math
 import zlib
 from abc import ABC, abstractmethod
@@ -10,13 +9,13 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesgrid.distributions import guesses
-from bayesgrid.distributions.functions import UserFunction
 from bayesgrid.distributions.interval import Interval, Pieces
+from bayesgrid.distributions.operators import Operators, arithmetic
 from bayesgrid.distributions.region import Region
 from bayesgrid.distributions.summary import Summary
 from bayesgrid.text import checks
 from bayesgrid.text.checks import Array, Immutable
+from bayesgrid.text.functions import SavedFunction
 
 if TYPE_CHECKING:
     from bayesgrid.distributions.draws import Draws
@@ -36,7 +35,7 @@ def elementwise(function: Callable[[Array], Array], x: ArrayLike) -> Any:
     return result.reshape(points.shape) if points.ndim else float(result[0])
 
 
-class Distribution(Immutable, ABC):
+class Distribution(Operators, Immutable, ABC):
     """What priors, posteriors, grids and draws have in common.
 
     Attributes
@@ -97,10 +96,10 @@ class Distribution(Immutable, ABC):
     def _highest(self, mass: float) -> Pieces: ...
 
     @abstractmethod
-    def _expect(self, function: UserFunction) -> float: ...
+    def _expect(self, function: SavedFunction) -> float: ...
 
     @abstractmethod
-    def _transform(self, function: UserFunction) -> "Distribution": ...
+    def _transform(self, function: SavedFunction) -> "Distribution": ...
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
         return self._quantile(rng.random(size))
@@ -120,7 +119,7 @@ class Distribution(Immutable, ABC):
         -0.2435
         """
         with np.errstate(all="ignore"):
-            return self._expect(self._user_function(function))
+            return self._expect(_saved(function))
 
     def transform(self, function: Callable[[Any], Any]) -> "Distribution":
         """Return the distribution of ``function(θ)``, by the same route.
@@ -135,12 +134,7 @@ class Distribution(Immutable, ABC):
         89% HPDI: [1.06, 8.78]
         """
         with np.errstate(all="ignore"):
-            return self._transform(self._user_function(function))._derived_from(self)
-
-    def _user_function(self, function: Callable[[Any], Any]) -> UserFunction:
-        if not callable(function):
-            raise TypeError(f"Give a function, such as lambda x: x**2, not {function!r:.60}.")
-        return UserFunction(function, self._quantile(np.array([0.2, 0.5, 0.9])))
+            return self._transform(_saved(function))._derived_from(self)
 
     @property
     def _origins(self) -> tuple[object, ...]:
@@ -224,9 +218,7 @@ class Distribution(Immutable, ABC):
             )
         with np.errstate(all="ignore"):
             other, region = Region.read(above, at_least, below, at_most)
-            result = (
-                self._prob(region) if other is None else _arithmetic().prob(self, other, region)
-            )
+            result = self._prob(region) if other is None else arithmetic().prob(self, other, region)
         return min(1.0, max(0.0, float(result)))
 
     def interval(self, mass: float, *, lower_tail: float) -> Interval:
@@ -351,37 +343,8 @@ class Distribution(Immutable, ABC):
         stream = checks.whole(seed, "seed", most=2**128), zlib.crc32(fingerprint.encode())
         return np.random.default_rng(stream), stream
 
-    def __add__(self, other: Any) -> "Distribution":
-        return _arithmetic().combine(self, other, 1)
 
-    def __sub__(self, other: Any) -> "Distribution":
-        return _arithmetic().combine(self, other, -1)
-
-    def __radd__(self, other: Any) -> "Distribution":
-        return _arithmetic().combine(other, self, 1)
-
-    def __rsub__(self, other: Any) -> "Distribution":
-        return _arithmetic().combine(other, self, -1)
-
-    __lt__ = __le__ = __gt__ = __ge__ = guesses.refuse_comparison
-    __mul__ = __rmul__ = __truediv__ = __rtruediv__ = guesses.refuse_arithmetic
-    __pow__ = __rpow__ = __floordiv__ = __mod__ = __neg__ = __abs__ = guesses.refuse_arithmetic
-
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
-        if ufunc in (np.add, np.subtract) and method == "__call__":
-            return _arithmetic().combine(*inputs, 1 if ufunc is np.add else -1)
-        if ufunc in (np.equal, np.not_equal):
-            return ufunc is np.not_equal
-        if ufunc in (np.less, np.less_equal, np.greater, np.greater_equal):
-            guesses.refuse_comparison()
-        guesses.refuse_arithmetic()
-
-    if not TYPE_CHECKING:  # A type checker would take this to allow any attribute.
-
-        def __getattr__(self, name: str) -> Any:
-            raise guesses.missing_attribute(self, name)
-
-
-def _arithmetic() -> Any:
-    """The module for sums and comparisons, which imports every kind of distribution."""
-    return importlib.import_module("bayesgrid.distributions.arithmetic")
+def _saved(function: Any) -> SavedFunction:
+    if not callable(function):
+        raise TypeError(f"Give a function, such as lambda x: x**2, not {function!r:.60}.")
+    return SavedFunction(function)

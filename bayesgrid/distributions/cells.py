@@ -5,10 +5,9 @@ import numpy as np
 from bayesgrid.distributions.base import Distribution
 from bayesgrid.distributions.continuous import Continuous
 from bayesgrid.distributions.discrete import Discrete
-from bayesgrid.distributions.functions import UserFunction
 from bayesgrid.distributions.listed import as_typed
 from bayesgrid.text.checks import Array, UndefinedError
-from bayesgrid.text.formatting import format_argument
+from bayesgrid.text.functions import SavedFunction
 
 _MOST_POINTS = 100_000
 _MOST_TURNS = 100
@@ -16,39 +15,16 @@ _TAILS = (1e-15, 1e-9, 1e-4)
 
 
 class Cells(Discrete):
-    """A mass for each cell of a density. The mode and the HPDI go by mass over width."""
-
-    route = "grid"
-
-    def __init__(self, values: Array, log_weights: Array, widths: Array, moments: int) -> None:
-        self._fill(values, log_weights)
-        self._widths, self._moments = widths, moments
-
-    def __repr__(self) -> str:
-        low, high = map(format_argument, self.support)
-        return f"Grid({self.values.size:,} points from {low} to {high})"
-
-    @property
-    def density(self) -> Array:
-        """The mass of each point divided by the width of its cell."""
-        return self._heights
-
-    def reweighted(
-        self, log_weights: Array, parameter_range: tuple[float, float] | None = None
-    ) -> "Cells":
-        assert self._widths is not None
-        result = Cells(self.values, log_weights, self._widths, 2)
-        result.parameter_range = parameter_range or self.parameter_range
-        return result
+    """A mass for each cell of a density. The cells may differ in width."""
 
 
-def transformed_grid(grid: Discrete, widths: Array, function: UserFunction) -> Discrete:
+def transformed_grid(grid: Discrete, widths: Array, function: SavedFunction) -> Discrete:
     """Return the distribution of a function of θ, where `grid` stands for a density of θ."""
-    y, moments = function(grid.values), grid._moments
+    y, moments = function.at_each(grid.values), grid._moments
     # Odds are infinite at the grid point 1, but not in the rest of its cell.
     for end, inward in ((0, 0.25), (-1, -0.25)):
         if not np.isfinite(y[end]) and grid.mass[end] > 0:
-            y[end] = function(grid.values[[end]] + inward * widths[end])[0]
+            y[end] = function.at_each(grid.values[[end]] + inward * widths[end])[0]
             moments = 0 if grid.mass[end] > 1e-12 else moments
     masses = grid._with_values(y)
     usable = np.isfinite(y)
@@ -70,10 +46,10 @@ def transformed_grid(grid: Discrete, widths: Array, function: UserFunction) -> D
             density += inside * np.interp(masses.values, y[run], mass[run] / np.gradient(y[run]))
     widths = masses.mass / density
     widths = np.where((widths > 0) & (widths < np.inf), widths, np.gradient(masses.values))
-    return Cells(masses.values, masses.log_mass, widths, moments)
+    return Cells._from_masses(masses.values, masses.mass, moments, widths)
 
 
-def sum_on_grid(first: Distribution, second: Distribution, sign: int) -> Cells:
+def sum_on_grid(first: Distribution, second: Distribution, sign: int) -> Discrete:
     """Return ``first + sign * second`` at the step of the coarser grid among them."""
     terms = first, second
     step = max(_typical_step(term) for term in terms)
@@ -86,7 +62,7 @@ def sum_on_grid(first: Distribution, second: Distribution, sign: int) -> Cells:
     mass = np.convolve(mass_x, mass_y[::sign])
     values = x[0] + (sign * y).min() + step * np.arange(mass.size)
     values = as_typed(values, 1e-7 * step)
-    return Cells(values, np.log(mass), np.full(mass.size, step), min(map(_moments, terms)))
+    return Cells._from_masses(values, mass, min(map(_moments, terms)), np.full(mass.size, step))
 
 
 def has_cells(d: Distribution) -> bool:

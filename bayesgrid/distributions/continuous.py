@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesgrid.distributions.base import Distribution, Region, elementwise
-from bayesgrid.distributions.functions import UserFunction, no_answer
 from bayesgrid.distributions.interval import Interval, Pieces
 from bayesgrid.numerics.find_mass import NoMassError, survey
 from bayesgrid.numerics.quadrature import Panels
@@ -18,6 +17,7 @@ from bayesgrid.numerics.waterline import Outline, highest_pieces, pieces_above
 from bayesgrid.text import checks
 from bayesgrid.text.checks import Array, UndefinedError, read_only
 from bayesgrid.text.formatting import format_together
+from bayesgrid.text.functions import SavedFunction, no_answer
 
 # Probabilities whose quantiles trace a density: close in the middle, and far into both tails.
 _NORMAL_SCORES = np.sinh(np.linspace(-1, 1, 31) * np.arcsinh(7.9))
@@ -180,7 +180,7 @@ class Continuous(Distribution):
         # Subtract in the nearer tail, where small probabilities keep their digits.
         return float(below[1] - below[0] if below[0] < 0.5 else -np.diff(self._sf(ends))[0])
 
-    def _transform(self, function: UserFunction) -> Distribution:
+    def _transform(self, function: SavedFunction) -> Distribution:
         from bayesgrid.distributions.transformed import Transformed  # It is itself Continuous.
 
         return Transformed(self, function)
@@ -191,8 +191,8 @@ class Continuous(Distribution):
 
         return Shifted(self, shift, sign)
 
-    def _expect(self, function: UserFunction) -> float:
-        if not math.isfinite(average := self._average(function)):
+    def _expect(self, function: SavedFunction) -> float:
+        if not math.isfinite(average := self._average(function.at_each)):
             raise UndefinedError(
                 "The expected value does not exist: the function is too large, too often."
             )

@@ -89,6 +89,11 @@ class Copies(Continuous):
     def _noise(self) -> float:  # type: ignore[override]
         return self._density._noise
 
+    def _turning_points(self, x: Array, heights: Array) -> Array:
+        # Points that differ by rounding alone have equal heights, which would pass for peaks.
+        apart = np.append(True, np.diff(x) > 1e-13 * (np.abs(x[1:]) + np.ptp(self._shifts)))
+        return super()._turning_points(x[apart], heights[apart])
+
     def _trace(self) -> Array:
         marks = self._density.landmarks
         marks = thinned(marks, self._density._log_density(marks))
@@ -98,6 +103,5 @@ class Copies(Continuous):
         for mark, gap in zip(marks, np.gradient(marks), strict=True):
             _, first = np.unique(np.round(2 * self._shifts / gap), return_index=True)
             points.append(mark + self._shifts[first])
-        return np.clip(
-            np.concatenate(points)[np.abs(np.concatenate(points)) < 1e300], *self.support
-        )
+        traced = np.concatenate(points)
+        return np.clip(traced[np.abs(traced) < 1e300], *self.support)

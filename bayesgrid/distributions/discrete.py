@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 
 from bayesgrid.distributions.base import Distribution, Region, Seed, elementwise
 from bayesgrid.distributions.continuous import too_heavy
-from bayesgrid.distributions.functions import UserFunction, no_answer
 from bayesgrid.distributions.interval import Pieces
 from bayesgrid.distributions.listed import Names, merge, tally
 from bayesgrid.text.checks import Array, UndefinedError
 from bayesgrid.text.formatting import format_argument
+from bayesgrid.text.functions import SavedFunction, no_answer
 
 # Masses closer than this, relatively, differ by rounding alone.
 _TIE = 1e-11
@@ -54,7 +54,7 @@ class Discrete(Distribution):
     # Of the mean and the variance, how many exist. A list of values may stop short of the tails.
     _moments = 2
 
-    def __init__(self, values: Any, weights: ArrayLike | None = None) -> None:
+    def __init__(self, values: Any = None, weights: Any = None) -> None:
         values, names, totals = tally(values, weights)
         self.names = names
         with np.errstate(divide="ignore"):
@@ -71,11 +71,13 @@ class Discrete(Distribution):
             result.parameter_range = parameter_range
         return result
 
-    @staticmethod
-    def _from_masses(values: Array, masses: Array, moments: int) -> "Discrete":
-        result = Discrete.__new__(Discrete)
+    @classmethod
+    def _from_masses(
+        cls, values: Array, masses: Array, moments: int, widths: Array | None = None
+    ) -> "Discrete":
+        result = cls.__new__(cls)
         result._fill(values, np.log(masses), masses)
-        result._moments = moments
+        result._moments, result._widths = moments, widths
         return result
 
     def reweighted(
@@ -90,6 +92,10 @@ class Discrete(Distribution):
         """Return this prior with every value listed that matters after these data."""
         return self
 
+    def _moments_of(self, posterior: "Discrete") -> int:
+        """How many moments exist for a posterior on these values."""
+        return 2
+
     def _fill(self, values: Array, log_weights: Array, weights: Array | None = None) -> None:
         shifted = log_weights - log_weights.max()
         if weights is None:
@@ -99,7 +105,20 @@ class Discrete(Distribution):
         self.log_mass = shifted + math.log(self.mass.max())
         self.support = float(values[0]), float(values[-1])
 
+    @property
+    def route(self) -> str:  # type: ignore[override]
+        return "exact" if self._widths is None else "grid"
+
+    @property
+    def density(self) -> Array:
+        if self._widths is None:
+            raise AttributeError("density")
+        return self.mass / self._widths
+
     def __repr__(self) -> str:
+        if self.route == "grid" and not self.names:
+            low, high = map(format_argument, self.support)
+            return f"Grid({self.values.size:,} points from {low} to {high})"
         if self.values.size > 6:
             if self.names:
                 return f"Discrete({len(self.names):,} names)"
@@ -122,7 +141,7 @@ class Discrete(Distribution):
 
     @property
     def _heights(self) -> Array:
-        return self.mass if self._widths is None else self.mass / self._widths
+        return self.mass if self._widths is None else self.density
 
     @cached_property
     def _below(self) -> Array:
@@ -219,20 +238,20 @@ class Discrete(Distribution):
     def expect(self, function: Callable[[Any], Any]) -> float:
         return self.transform(function).mean() if self.names else super().expect(function)
 
-    def _expect(self, function: UserFunction) -> float:
-        return self._with_values(function(self.values)).mean()
+    def _expect(self, function: SavedFunction) -> float:
+        return self._with_values(function.at_each(self.values)).mean()
 
     def transform(self, function: Callable[[Any], Any]) -> Distribution:
         if self.names and callable(function):
             return Discrete(list(map(function, self.names)), self.mass)._derived_from(self)
         return super().transform(function)
 
-    def _transform(self, function: UserFunction) -> "Discrete":
-        from bayesgrid.distributions.cells import transformed_grid  # It makes a kind of Discrete.
+    def _transform(self, function: SavedFunction) -> "Discrete":
+        from bayesgrid.distributions.cells import transformed_grid  # It imports this module.
 
         if self._widths is not None:
             return transformed_grid(self, self._widths, function)
-        return self._with_values(function(self.values))
+        return self._with_values(function.at_each(self.values))
 
     def _shifted(self, shift: float, sign: int) -> "Discrete":
         """The distribution of ``shift + sign * θ``."""

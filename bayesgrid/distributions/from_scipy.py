@@ -1,11 +1,13 @@
 """Accept SciPy's distributions, frozen or new-style, wherever one of ours is accepted."""
 
 import math
+import warnings
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import scipy
 
 from bayesgrid.distributions.base import Distribution, Region
 from bayesgrid.distributions.continuous import LANDMARK_LEVELS, Continuous, finite
@@ -13,8 +15,10 @@ from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.distributions.families import Beta, Gamma, Normal, Triangle, Uniform
 from bayesgrid.text.checks import Array
 from bayesgrid.text.formatting import format_argument
+from bayesgrid.text.functions import Saved
 
 MOST_VALUES = 2**21
+_LEFT_OUT = 1e-7  # The most probability that may lie beyond them.
 # An unknown shape needs a closer look than a named family does.
 _CLOSE_LEVELS = np.union1d(LANDMARK_LEVELS, np.arange(1, 128) / 128)
 
@@ -109,17 +113,27 @@ def _tabulate(source: Any) -> Discrete:
     return SciPyMasses(source)
 
 
-class SciPyMasses(Discrete):
+class _FromSciPy:
+    """Holds a SciPy distribution. All but its frozen families are copied, since they can change."""
+
+    def __init__(self, source: Any) -> None:
+        name = getattr(getattr(source, "dist", None), "name", "")
+        is_family = type(getattr(source, "dist", None)) is type(getattr(scipy.stats, name, 0))
+        self._held = source if is_family else Saved(source)
+
+    @property
+    def source(self) -> Any:
+        return getattr(self._held, "__wrapped__", self._held)
+
+    def __repr__(self) -> str:
+        return _describe(self.source)
+
+
+class SciPyMasses(_FromSciPy, Discrete):
     """A SciPy distribution on whole numbers, whose values are listed only when they are needed.
 
     As a prior it may spread over too many to list, so long as the data confine θ.
     """
-
-    def __init__(self, source: Any) -> None:
-        self._source = source
-
-    def __repr__(self) -> str:
-        return _describe(self._source)
 
     def __getattr__(self, name: str) -> Any:
         if name in ("values", "mass", "log_mass", "support"):
@@ -128,8 +142,12 @@ class SciPyMasses(Discrete):
 
     @cached_property
     def _listed(self) -> Discrete:
+        if self.source.pmf(self.source.median() + MOST_VALUES) * MOST_VALUES > _LEFT_OUT:
+            raise self._too_wide()
         listing = self.covering(np.zeros_like)
-        return listing.reweighted(listing.log_mass)
+        listed = Discrete.from_logs(listing.values, listing.log_mass)
+        listed._moments = listing._moments_of(listed)
+        return listed
 
     @property
     def _moments(self) -> int:  # type: ignore[override]
@@ -138,8 +156,8 @@ class SciPyMasses(Discrete):
     def _prob(self, region: Region) -> float:
         low = np.ceil(region.low) - 1 if region.has_low else np.floor(region.low)
         high = np.floor(region.high) if region.has_high else np.ceil(region.high) - 1
-        below = self._source.cdf([low, high])
-        above = _method(self._source, "sf", "ccdf")([low, high])
+        below = self.source.cdf([low, high])
+        above = _method(self.source, "sf", "ccdf")([low, high])
         return float(below[1] - below[0] if below[0] < 0.5 else above[0] - above[1])
 
     @np.errstate(all="ignore")
@@ -147,18 +165,21 @@ class SciPyMasses(Discrete):
         """List values until those left out are negligible, even after these data."""
         reach = 64
         while True:
-            listing = _Listing(self._source, reach)
+            listing = _Listing(self.source, reach)
             logs = np.fmax(listing.log_mass + log_likelihood(listing.values), -np.inf)
             edge = logs[listing.cut_ends].max(initial=-np.inf)
             if not listing.cut_ends.size or edge < logs.max() - 700:
                 return listing
             if listing.values.size >= MOST_VALUES:
                 break
-            reach *= 4
+            reach = min(4 * reach, MOST_VALUES)
         # A tail that falls as a power holds at most about `reach` times its first value.
-        if logs.max() == -np.inf or edge + math.log(reach) < logs.max() + math.log(1e-7):
+        if logs.max() == -np.inf or edge + math.log(reach) < logs.max() + math.log(_LEFT_OUT):
             return listing
-        raise ValueError(
+        raise self._too_wide()
+
+    def _too_wide(self) -> ValueError:
+        return ValueError(
             f"{self} spreads over more than the limit of {MOST_VALUES:,} values. Use a "
             "continuous distribution, or list the values that matter in bg.Discrete."
         )
@@ -175,24 +196,18 @@ class _Listing(Discrete):
         self.support = float(values[0]), float(values[-1])
         self.cut_ends = np.array([0, -1])[[values[0] > low, values[-1] < high]]
 
-    def reweighted(
-        self, log_weights: Array, parameter_range: tuple[float, float] | None = None
-    ) -> Discrete:
-        result = super().reweighted(log_weights, parameter_range)
-        if left_out := result.mass[self.cut_ends].sum() * self.values.size:
-            distance = self.values.size / (result.std() or 1)
-            result._moments = sum(left_out * distance**order < 1e-6 for order in (1, 2))
-        return result
+    def _moments_of(self, posterior: Discrete) -> int:
+        left_out = posterior.mass[self.cut_ends].sum() * self.values.size
+        distance = self.values.size / (posterior.std() or 1)
+        return sum(left_out * distance**order < 1e-6 for order in (1, 2))
 
 
-class SciPyDensity(Continuous):
+class SciPyDensity(_FromSciPy, Continuous):
     """A continuous SciPy distribution behind the bayesgrid verbs."""
 
     def __init__(self, source: Any, low: float, high: float) -> None:
-        self.source, self.support = source, (low, high)
-
-    def __repr__(self) -> str:
-        return _describe(self.source)
+        super().__init__(source)
+        self.support = low, high
 
     @cached_property
     @np.errstate(all="ignore")
@@ -212,7 +227,8 @@ class SciPyDensity(Continuous):
         return self.source.sample(size, rng=rng)
 
     def _trace(self) -> Array:
-        return self._quantile(_CLOSE_LEVELS)
+        with warnings.catch_warnings(action="ignore"):  # SciPy can fail in the furthest tails.
+            return self._quantile(_CLOSE_LEVELS)
 
     def _logpdf(self, x: Array) -> Array:
         logs = np.array(self.source.logpdf(x), dtype=float)

@@ -14,6 +14,8 @@ Names = tuple[str, ...] | None
 
 def tally(values: Any, weights: Any) -> tuple[Array, Names, Array]:
     """Return the distinct values in order, their names if any, and the total weight of each."""
+    if values is None and hasattr(weights, "items"):
+        values, weights = weights, None
     if weights is None and hasattr(values, "items"):
         if type(getattr(values, "index", None)).__name__ == "RangeIndex":
             raise TypeError(
@@ -61,14 +63,20 @@ def merge(values: Array, weights: Array, error: Array) -> tuple[Array, Array]:
     return values[distinct], np.add.reduceat(weights, np.flatnonzero(distinct))
 
 
+def even_step(values: Array) -> float | None:
+    """Return the step between sorted values, if they are evenly spaced."""
+    gaps = values[1:] - values[:-1]
+    return float(gaps.mean()) if gaps.size and gaps.max() < gaps.min() * (1 + 1e-6) else None
+
+
 def _arange_error(values: Array) -> Array:
     """How far `np.arange` may have put each value from the one that was meant.
 
     It gives 1.0000000000000004 for 1, which is no probability, and -2e-14 for 0.
     """
-    sizes, gaps = np.abs(values), values[1:] - values[:-1]
-    if gaps.size > 1 and gaps.max() < gaps.min() * (1 + 1e-6):
-        return np.full(values.size, min(values.size * math.ulp(sizes.max()), 1e-4 * gaps[0]))
+    sizes = np.abs(values)
+    if values.size > 2 and (step := even_step(values)):
+        return np.full(values.size, min(values.size * math.ulp(sizes.max()), 1e-4 * step))
     return 1e-15 * sizes
 
 

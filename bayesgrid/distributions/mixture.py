@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from bayesgrid.distributions.base import Region
 from bayesgrid.distributions.continuous import Continuous
+from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.distributions.from_scipy import as_distribution
 from bayesgrid.numerics.search import solve
 from bayesgrid.numerics.special import log_sum
@@ -18,12 +19,12 @@ from bayesgrid.text.checks import Array
 
 
 class Mixture(Continuous):
-    """A blend of continuous distributions, for beliefs such as "either near 0.2 or near 0.8".
+    """A blend of distributions, for beliefs such as "either near 0.2 or near 0.8".
 
     Parameters
     ----------
     parts : sequence of distributions
-        Each has a density.
+        Each has a density. Or each is discrete, and the result is then a `Discrete`.
     weights : sequence of float
         One for each part; they are rescaled to add up to 1.
 
@@ -34,12 +35,19 @@ class Mixture(Continuous):
     95% HPDI: [-4.03, -1.97] and [2.08, 3.92]
     """
 
+    def __new__(cls, parts: Any = None, weights: Any = None) -> Any:
+        listed = list(map(as_distribution, parts)) if isinstance(parts, Sequence) else []
+        masses = [part for part in listed if isinstance(part, Discrete)]
+        if not masses or len(masses) < len(listed):
+            return super().__new__(cls)
+        shares = _shares(parts, weights)
+        return Discrete(
+            [x for part in masses for x in part.names or part.values.tolist()],
+            np.concatenate([share * part.mass for share, part in zip(shares, masses, strict=True)]),
+        )
+
     def __init__(self, parts: Sequence[Any], weights: ArrayLike) -> None:
-        if not isinstance(parts, Sequence):
-            raise TypeError("Give the parts as a list: Mixture([first, second], [0.6, 0.4]).")
-        shares = checks.weights_column(weights)
-        if len(parts) != shares.size:
-            raise ValueError(f"There are {len(parts)} parts but {shares.size} weights.")
+        shares = _shares(parts, weights)
         densities = []
         for part in map(as_distribution, parts):
             if not isinstance(part, Continuous):
@@ -133,6 +141,15 @@ class Mixture(Continuous):
             if slots.size:
                 values[slots] = part._draw(slots.size, rng)
         return values
+
+
+def _shares(parts: Any, weights: ArrayLike) -> Array:
+    if not isinstance(parts, Sequence):
+        raise TypeError("Give the parts as a list: Mixture([first, second], [0.6, 0.4]).")
+    shares = checks.weights_column(weights)
+    if len(parts) != shares.size:
+        raise ValueError(f"There are {len(parts)} parts but {shares.size} weights.")
+    return shares
 
 
 def _hull(ranges: list[tuple[float, float]]) -> tuple[float, float]:

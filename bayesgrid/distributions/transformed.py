@@ -7,11 +7,11 @@ import numpy as np
 
 from bayesgrid.distributions.base import Region
 from bayesgrid.distributions.continuous import Continuous, finite
-from bayesgrid.distributions.functions import UserFunction, no_answer
 from bayesgrid.numerics.monotone import invert, slope
 from bayesgrid.numerics.search import Function
 from bayesgrid.text.checks import Array
 from bayesgrid.text.formatting import format_argument
+from bayesgrid.text.functions import SavedFunction, no_answer
 
 # A function may fail, or turn back, in tails that hold less probability than this.
 _NEGLIGIBLE = 1e-12
@@ -97,10 +97,10 @@ class Shifted(Continuous):
 class Transformed(Shifted):
     """The distribution of ``function(θ)``. Its density is that of θ over the function's slope."""
 
-    def __init__(self, base: Continuous, function: UserFunction) -> None:
+    def __init__(self, base: Continuous, function: SavedFunction) -> None:
         self._base, self._function = base, function
         quartiles = base._quantile(np.array([0.25, 0.75]))
-        first, third = function(quartiles)
+        first, third = function.at_each(quartiles)
         self._sign = -1 if third < first else 1
         self._x_spread, self._y_spread = float(np.ptp(quartiles)), float(abs(third - first))
         self._x, self._y = self._tabulate()
@@ -110,7 +110,7 @@ class Transformed(Shifted):
         return f"{self._base}.transform({self._function.name})"
 
     def _rising(self, x: Array) -> Array:
-        return self._sign * self._function(x)
+        return self._sign * self._function.at_each(x)
 
     def _tabulate(self) -> tuple[Array, Array]:
         """Tabulate the function as far as it is monotone, which must be almost everywhere."""
@@ -163,8 +163,9 @@ class Transformed(Shifted):
         margin = np.minimum(1e-7 * np.abs(y), 1e-5 * self._y_spread)
         return y[np.abs(y[:, None] - self.support).min(axis=1) > margin]
 
+    @np.errstate(all="ignore")
     def _forward(self, x: Array) -> Array:
-        return self._function(np.clip(x, self._x[0], self._x[-1]))
+        return self._function.at_each(np.clip(x, self._x[0], self._x[-1]))
 
     def _inverse(self, y: Array) -> Array:
         return invert(self._rising, self._x, self._y, self._sign * y)
@@ -206,7 +207,7 @@ class Transformed(Shifted):
         logs, steepness = self._log_height(x)
         # The function may jump over y.
         rounding = steepness * np.spacing(np.abs(x)) + np.spacing(np.abs(y))
-        logs[np.abs(self._function(x) - y) > 1e3 * rounding + 1e-9 * self._y_spread] = -np.inf
+        logs[np.abs(self._forward(x) - y) > 1e3 * rounding + 1e-9 * self._y_spread] = -np.inf
         for end, tails in zip(self.support[:: self._sign], _END_LEVELS, strict=True):
             if (y == end).any():
                 logs[y == end] = self._limit(tails)

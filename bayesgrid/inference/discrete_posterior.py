@@ -128,7 +128,7 @@ def update_masses(prior: Discrete, data: Data, kind: type[Kind]) -> Kind:
     log_prior = start.log_mass - (0 if start._widths is None else np.log(start._widths))
     result = kind(start.values, log_product, log_prior, log_likelihood + new.log_offset)
     result.names, result.parameter_range = start.names, _common_range(prior, data)
-    result._widths = start._widths
+    result._widths, result._moments = start._widths, start._moments_of(result)
     return remember(result, prior, data)
 
 

@@ -65,7 +65,7 @@ def _log_evidence(prior: Continuous | Discrete, data: Data) -> float:
     logs = listed.log_mass + data.log_weight_on(listed.values, listed.names)
     zeros.check_values(listed, data, logs)
     low, high = data.stated_bounds
-    share = 1 if prior.names else listed.prob(at_least=low, at_most=high)
+    share = 1 if prior.names else prior.prob(at_least=low, at_most=high)
     return log_sum(logs) + data.log_offset - math.log(share)
 
 

@@ -1,9 +1,9 @@
 """Take in a function that a user wrote."""
 
 import inspect
+import io
 import math
 import pickle
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,17 +14,29 @@ from bayesgrid.text.checks import Array
 REJECTIONS = (ArithmeticError, LookupError, ValueError)
 
 
-class SavedFunction:
-    """A copy of a function and of everything it reads, so that no later cell can change it."""
+def _dumps(original: Any) -> bytes:
+    import cloudpickle
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        import cloudpickle
+    class Pickler(cloudpickle.Pickler):
+        def reducer_override(self, obj: Any) -> Any:
+            # SciPy's Normal(mu=1, sigma=2) would otherwise come back as a standard normal.
+            if type(obj).__name__ == "Normal" and type(obj).__module__.startswith("scipy."):
+                return object.__new__, (type(obj),), obj.__dict__
+            return super().reducer_override(obj)
 
-        if isinstance(function, SavedFunction):
-            self.__dict__ = function.__dict__
+    Pickler(buffer := io.BytesIO()).dump(original)
+    return buffer.getvalue()
+
+
+class Saved:
+    """A copy of an object and of everything it reads, so that no later cell can change it."""
+
+    def __init__(self, original: Any) -> None:
+        if isinstance(original, Saved):
+            self.__dict__ = original.__dict__
             return
         try:
-            self.__setstate__(cloudpickle.dumps(function))
+            self.__setstate__(_dumps(original))
         except (TypeError, pickle.PicklingError) as error:
             raise TypeError(
                 f"The function uses something that cannot be copied: {error}. Read the numbers "
@@ -36,6 +48,15 @@ class SavedFunction:
 
     def __setstate__(self, pickled: bytes) -> None:
         self._pickled, self.__wrapped__ = pickled, pickle.loads(pickled)
+
+
+class SavedFunction(Saved):
+    """A saved function, which can be applied to arrays even if it takes one value at a time."""
+
+    @property
+    def name(self) -> str:
+        """What to call it in a description."""
+        return getattr(self.__wrapped__, "__name__", "<lambda>").replace("<lambda>", "function")
 
     def __call__(self, *values: Any) -> Any:
         return self.__wrapped__(*values)
@@ -83,7 +104,7 @@ class SavedFunction:
         """Return the function's number at each position of flat arrays, in one call if it can."""
         try:
             results = np.asarray(self(*(array.copy() for array in arrays)), dtype=float)
-        except (TypeError, *REJECTIONS):  # It has an `if`, or uses the math module.
+        except (TypeError, AttributeError, *REJECTIONS):  # It has an `if`, or uses the math module.
             results = np.empty(())
         if results.shape != arrays[0].shape or not results.size:
             return np.fromiter(map(self.at_one, *arrays), float, arrays[0].size)
@@ -100,3 +121,11 @@ class SavedFunction:
                     "normalised."
                 )
         return results
+
+
+def no_answer(x: float, result: float) -> ValueError:
+    """The error for a function that fails at a value that has probability."""
+    return ValueError(
+        f"The function gives {result} at {x:g}, which this distribution allows. It must give a "
+        "finite number wherever there is probability."
+    )

@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 import bayesgrid as bg
 from bayesgrid.text.formatting import format_probability, format_together
@@ -31,3 +32,10 @@ def test_rounding_dust_shows_as_zero_and_counts_as_whole():
         "median",
         "2",
     ]
+
+
+def test_values_far_smaller_than_the_spread_are_not_shown_as_zero():
+    table = repr(bg.as_distribution(stats.invgamma(0.001, scale=0.001)).summary(0.9))
+    shown = dict(line.split() for line in table.splitlines()[1:5])
+    assert float(shown["median"]) == pytest.approx(1.9e298, rel=0.01)
+    assert float(shown["mode"]) == pytest.approx(0.001 / 1.001, rel=0.01)

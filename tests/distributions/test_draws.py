@@ -189,3 +189,105 @@ def test_a_sticky_chain_does_not_split(seed):
         x += step * ((x + step) ** 2 - x**2 < hurdle)
         chain.append(x)
     assert len(bg.Draws(chain).hpdi(0.95).pieces) == 1
+
+
+def ratio_of_grids(seed):
+    a, b = (bg.grid(bg.Beta(1, 1), bg.BinomialData(y, 10), points=101) for y in (3, 6))
+    return a.sample(100_000, seed) / b.sample(100_000, seed)
+
+
+@seeds
+def test_ties_are_not_gaps(seed):
+    assert tuple(ratio_of_grids(seed).hpdi(0.9)) == pytest.approx((0.146, 1.036), abs=0.04)
+    rng = np.random.default_rng(seed)
+    original = rng.normal(size=500)
+    for resampled in (bg.Draws(original).sample(50_000, seed), rng.choice(original, 50_000)):
+        assert {len(bg.Draws(resampled).hpdi(mass).pieces) for mass in (0.5, 0.9)} == {1}
+    product = bg.Discrete(range(1, 21)).sample(9000, seed) * rng.integers(1, 21, 9000)
+    assert len(product.hpdi(0.9).pieces) == 1
+
+
+@seeds
+def test_atoms_beside_a_density(seed):
+    rng = np.random.default_rng(seed)
+    clipped = bg.Draws(rng.normal(size=100_000).clip(-1, 1))
+    assert clipped.hpdi(0.3).pieces == ((-1, -1), (1, 1))
+    middle = stats.norm.ppf(0.5 + (0.9 - 2 * stats.norm.sf(1)) / 2)
+    expected = [(-1, -1), (-middle, middle), (1, 1)]
+    np.testing.assert_allclose(clipped.hpdi(0.9).pieces, expected, atol=0.06)
+    hurdle = bg.Draws(rng.normal(size=100_000).clip(0))
+    assert tuple(hurdle.hpdi(0.9)) == pytest.approx((0, stats.norm.ppf(0.9)), abs=0.03)
+
+
+@seeds
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_mode_at_the_edge_lies_inside_the_hpdi(seed, sign):
+    draws = sign * abs(bg.Draws(np.random.default_rng(seed).standard_cauchy(20_000)))
+    assert abs(draws.mode()) < 0.1
+    assert all(draws.mode() in draws.hpdi(mass) for mass in (0.3, 0.5, 0.89, 0.95))
+
+
+def test_dividing_by_draws_of_zero():
+    for values in ([0, 1, 2, 3] * 50, [0, 0, 0, 0.5, 0.7], [0] * 20, [-0.0, 0, 0.3, 0.4, 0.5] * 9):
+        table = (1 / bg.Draws(values)).summary(0.5)
+        assert "dividing by draws that are zero" in repr(table)
+
+
+def columns_of_chains(seed):
+    """Four chains in which each draw keeps 90% of the one before, with a variance of 5.26."""
+    noise = np.random.default_rng(seed).normal(size=(1100, 4))
+    return signal.lfilter([1], [1, -0.9], noise, axis=0)[100:]
+
+
+def coverage(sample, true_mean=0):
+    """How often the mean is within 1.96 standard errors of the truth; 200 seeds measure ±1.5%."""
+    means = [(d.mean(), d.standard_errors(0.9)["mean"]) for d in map(sample, range(200))]
+    return np.mean([abs(mean - true_mean) < 1.96 * error for mean, error in means])
+
+
+def simulated(seed):
+    parent = bg.Normal(0, 1).sample(500, seed)
+    noise = np.random.default_rng(seed).normal(size=(500, 10))
+    return bg.Draws.simulated(parent, parent.values[:, None] + noise)
+
+
+@pytest.mark.filterwarnings("ignore:The chains disagree")
+@pytest.mark.parametrize(
+    "sample",
+    [
+        lambda seed: bg.Draws.from_chains(columns_of_chains(seed), chain_axis=1),
+        lambda seed: 2 * bg.Draws.from_chains(columns_of_chains(seed).T, chain_axis=0),
+        lambda seed: bg.Normal(0, 1).sample(200, seed).sample(3000, seed),
+        simulated,
+    ],
+    ids=["columns", "rows", "resampled", "simulated"],
+)
+def test_standard_errors_cover_at_their_rate(sample):
+    assert 0.905 <= coverage(sample) <= 0.99
+
+
+def test_chains_that_disagree_are_reported():
+    agreeing = np.random.default_rng(0).normal(size=(4, 500))
+    assert not bg.Draws.from_chains(agreeing, chain_axis=0).summary(0.9).notes
+    last = np.array([[0], [0], [0], [1]])
+    for chains in (agreeing + last, agreeing * (1 + 3 * last), agreeing + np.linspace(0, 2, 500)):
+        with pytest.warns(UserWarning, match="chains disagree"):
+            draws = bg.Draws.from_chains(chains, chain_axis=0)
+        assert "R-hat" in repr((draws + 1).summary(0.9))
+
+
+def test_the_axis_of_chains_is_never_guessed():
+    class Labelled(np.ndarray):
+        dims = ("draw", "chain")
+
+    chains = np.random.default_rng(0).normal(size=(1000, 4))
+    assert (bg.Draws.from_chains(chains.view(Labelled)).values == chains.T.ravel()).all()
+    for call, message in [
+        (lambda: bg.Draws.from_chains(chains), "Say which axis"),
+        (lambda: bg.Draws.from_chains(chains, chain_axis=0), "the other axis"),
+        (lambda: bg.Draws.from_chains(chains.view(Labelled), chain_axis=0), "axes are"),
+        (lambda: bg.Draws.from_chains(chains[..., None], chain_axis=1), "one quantity"),
+        (lambda: bg.Draws.from_chains([[1, 2, 3, 4], [1, 2]], chain_axis=0), "same length"),
+    ]:
+        with pytest.raises((TypeError, ValueError), match=message):
+            call()

@@ -168,13 +168,13 @@ def test_var():
         (lambda: bg.Normal(3, 1).expect(math.log), "gives nan"),
         (lambda: bg.Discrete([0, 1]).transform(np.log), "gives -inf at 0"),
         (lambda: bg.Draws([-1, 1, 2]).transform(np.sqrt), "gives nan at -1"),
-        (lambda: GRID.transform(lambda x: x / x.sum()), "one value only"),
+        (lambda: GRID.transform(lambda x: x / x.sum()), "whole array"),
         (lambda: bg.Beta(3, 1).expect(odds), "does not exist"),
         (lambda: bg.Gamma(2, rate=1).expect(np.exp), "does not exist"),
         (lambda: bg.as_distribution(stats.cauchy()).expect(lambda x: x), "does not exist"),
         (lambda: bg.as_distribution(stats.t(5)).expect(np.exp), "does not exist"),
         (lambda: POST.expect(2), "Give a function"),
-        (lambda: POST.expect(lambda x: None), "must return one number"),
+        (lambda: POST.expect(lambda x: None), "returns nothing"),
     ],
 )
 def test_refusals(call, message):

@@ -3,6 +3,7 @@
 import copy
 import math
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -158,7 +159,11 @@ def test_scipy_counts():
         (lambda: bg.Uniform(1, 0), ValueError, "less than high"),
         (lambda: bg.Discrete({1: -1, 2: 3}), ValueError, "negative"),
         (lambda: bg.Mixture([bg.Beta(1, 1)], [1, 1]), ValueError, "1 parts but 2"),
-        (lambda: bg.Mixture([bg.Discrete({1: 1})], [1]), TypeError, "needs a density"),
+        (
+            lambda: bg.Mixture([bg.Discrete([1]), bg.Beta(1, 1)], [1, 1]),
+            TypeError,
+            "needs a density",
+        ),
         (
             lambda: bg.Mixture([bg.Density(lambda x: 1, 0, np.inf)], [1]).mean(),
             ValueError,
@@ -203,3 +208,58 @@ def test_a_function_keeps_its_helpers_and_lists_too():
     code = "a = 2; w = [1]; f = lambda x: x**a; d = bg.Density(lambda x: f(x) * x ** w[0], 0, 1)"
     exec(code + "; a = 9; w[0] = 5", cell)
     assert bg.posterior(cell["d"], bg.BinomialData(0, 1)).mean() == pytest.approx(4 / 6)
+
+
+@pytest.mark.parametrize(
+    ("new", "frozen"),
+    [
+        (stats.truncate(stats.Normal(), 1, 3), stats.truncnorm(1, 3)),
+        (stats.truncate(stats.Normal(mu=1, sigma=2), ub=1), stats.truncnorm(-np.inf, 0, 1, 2)),
+        (stats.exp(stats.Normal(mu=0, sigma=0.5)), stats.lognorm(0.5)),
+        (stats.Normal() ** 2, stats.chi2(1)),
+    ],
+    ids=["truncated", "half", "exp", "square"],
+)
+def test_scipys_newer_objects(new, frozen):
+    d = pickle.loads(pickle.dumps(bg.as_distribution(new)))
+    assert (d.mean(), *d.eti(0.9)) == pytest.approx((frozen.mean(), *frozen.interval(0.9)))
+    assert tuple(d.hpdi(0.9)) == pytest.approx(tuple(bg.as_distribution(frozen).hpdi(0.9)))
+
+
+def test_a_truncated_normal_peaks_at_its_end():
+    d = bg.as_distribution(stats.truncate(stats.Normal(), 1, 3))
+    assert (d.mode(), *d.hpdi(0.9)) == pytest.approx((1, 1, 2.1181677))
+
+
+def test_a_function_keeps_a_scipy_normal_that_it_reads():
+    normal = stats.Normal(mu=1, sigma=2)
+    assert bg.Density(lambda x: normal.pdf(x), -20, 20).mean() == pytest.approx(1)
+
+
+def test_a_scipy_distribution_draws_for_itself():
+    true = stats.foldnorm(1)
+    drawn = bg.as_distribution(true).sample(100, np.random.default_rng(0))
+    assert (drawn == true.rvs(100, np.random.default_rng(0))).all()
+
+
+@pytest.mark.parametrize(
+    ("guess", "line"),
+    [
+        ("bg.Beta(alpha=2, beta=3)", "Beta(a=2, b=3)"),
+        ("bg.Beta(mean=0.4, sd=0.1)", "Beta.matching("),
+        ("bg.Normal(mu=0, sigma=1)", "Normal(mean=0, std=1)"),
+        ("bg.Gamma(3, scale=2)", "rate=1/scale"),
+        ("post.hdi", "d.hpdi(0.89)"),
+        ("post.ppf(0.5)", "d.quantile("),
+        ("post.rvs(10)", "d.sample("),
+        ("post.sample(10).sd()", "d.std()"),
+        ("post.plot()", "bg.plot.density(d)"),
+        ("GRID.pdf(0.5)", "d.pmf(x)"),
+        ("post.prob(0.5)", "prob(above=0.5)"),
+        ("0.5 < post", "d.prob(above=0.5)"),
+        ("bg.grid(np.ones(20), bg.BinomialData(6, 9))", "bg.Discrete(np.linspace("),
+    ],
+)
+def test_a_first_guess_is_shown_the_right_line(guess, line):
+    with pytest.raises((TypeError, AttributeError), match=re.escape(line)):
+        eval(guess, globals(), {"post": bg.Beta(15, 4)})

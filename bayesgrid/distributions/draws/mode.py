@@ -5,7 +5,7 @@ import math
 import numpy as np
 import scipy
 
-from bayesgrid.distributions.draw_shape import narrowest
+from bayesgrid.distributions.draws.hpdi import narrowest
 from bayesgrid.text.checks import Array
 
 

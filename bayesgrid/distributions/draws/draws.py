@@ -2,31 +2,30 @@
 
 import math
 import warnings
-from collections.abc import Iterator
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import ArrayLike
 
-from bayesgrid.distributions import draw_error
 from bayesgrid.distributions.base import Distribution, Region
 from bayesgrid.distributions.discrete import Discrete
-from bayesgrid.distributions.draw_error import Dependence
-from bayesgrid.distributions.draw_mode import densest_value
-from bayesgrid.distributions.draw_shape import highest_pieces
-from bayesgrid.distributions.functions import UserFunction, no_answer
+from bayesgrid.distributions.draws import errors
+from bayesgrid.distributions.draws.array import DrawArray
+from bayesgrid.distributions.draws.errors import Dependence
+from bayesgrid.distributions.draws.hpdi import highest_pieces
+from bayesgrid.distributions.draws.mode import densest_value
 from bayesgrid.distributions.interval import Interval, Pieces
 from bayesgrid.text import checks
 from bayesgrid.text.checks import Array, UndefinedError, read_only
 from bayesgrid.text.formatting import format_percent
+from bayesgrid.text.functions import SavedFunction, no_answer
 
 # Vehtari et al. (2021) ask for 1.01 of long chains; short ones that agree exceed that by chance.
 _MOST_R_HAT = 1.05
 
 
-class Draws(NDArrayOperatorsMixin, Distribution):  # type: ignore[misc]
+class Draws(DrawArray):
     """Draws from any sampler. NumPy treats them as an array, and arithmetic gives draws again.
 
     Parameters
@@ -54,11 +53,6 @@ class Draws(NDArrayOperatorsMixin, Distribution):  # type: ignore[misc]
 
     route = "draws"
     source: Distribution | None = None
-    _dependence = Dependence()
-    # Sums and differences of grid points miss their true values by up to `_rounding`.
-    _from_points, _rounding = False, 0.0
-    # The seeded streams behind these draws, each with a token for the call that used it.
-    _streams: tuple[tuple[object, object], ...] = ()
 
     def __init__(self, values: ArrayLike) -> None:
         if sum(length > 1 for length in np.shape(values)) > 1:
@@ -131,7 +125,7 @@ class Draws(NDArrayOperatorsMixin, Distribution):  # type: ignore[misc]
     def _notes(self) -> tuple[str, ...]:  # type: ignore[override]
         if self._dependence.chains == 1:
             return ()
-        r_hat = draw_error.r_hat(self.values.reshape(self._dependence.chains, -1))
+        r_hat = errors.r_hat(self.values.reshape(self._dependence.chains, -1))
         if r_hat <= _MOST_R_HAT:
             return ()
         return (
@@ -142,16 +136,6 @@ class Draws(NDArrayOperatorsMixin, Distribution):  # type: ignore[misc]
     def __repr__(self) -> str:
         chains = f" in {self._dependence.chains} chains" * (self._dependence.chains > 1)
         return f"Draws({self.size:,} value{'s' * (self.size > 1)}{chains})"
-
-    @property
-    def size(self) -> int:
-        """The number of draws."""
-        return self.values.size
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        """The shape of the array of draws."""
-        return self.values.shape
 
     @cached_property
     def sorted(self) -> Array:
@@ -169,50 +153,14 @@ class Draws(NDArrayOperatorsMixin, Distribution):  # type: ignore[misc]
         """Return the largest draw."""
         return self.support[1]
 
-    def __len__(self) -> int:
-        return self.size
-
-    def __iter__(self) -> Iterator[float]:
-        return iter(self.values)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self.values[_plain(index)]
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
-        return np.array(self.values, dtype=dtype, copy=copy)
-
-    def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
-        return function(*_plain(args), **{name: _plain(x) for name, x in kwargs.items()})
-
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
-        operands = [x for x in inputs if isinstance(x, Draws)]
-        if sum(isinstance(x, Distribution) for x in inputs) > len(operands):
-            return super().__array_ufunc__(ufunc, method, *inputs, **kwargs)
-        if any(isinstance(x, Draws) for x in kwargs.get("out", ())):
-            del kwargs["out"]  # `draws += 1` makes new draws and leaves the old ones alone.
-        if ufunc not in (np.equal, np.not_equal):
-            _check_pairing(operands)
-        with np.errstate(all="ignore"):
-            result = getattr(ufunc, method)(*_plain(inputs), **kwargs)
-        is_draws = isinstance(result, np.ndarray) and result.shape == self.shape
-        if method != "__call__" or kwargs or not is_draws or result.dtype != float:
-            return result
-        if (lost := np.isnan(result)).any():
-            raise ValueError(
-                f"{ufunc.__name__} has no answer for {lost.sum():,} of the draws, the first at "
-                f"position {lost.argmax()}."
-            )
-        arrays = any(np.ndim(x) for x in inputs if not isinstance(x, Draws))
-        return _computed(result, operands, arrays)._derived_from(*operands)
-
-    def _expect(self, function: UserFunction) -> float:
+    def _expect(self, function: SavedFunction) -> float:
         return self._transform(function).mean()
 
-    def _transform(self, function: UserFunction) -> "Draws":
-        results = function(self.values)
+    def _transform(self, function: SavedFunction) -> "Draws":
+        results = function.at_each(self.values)
         if (lost := np.isnan(results)).any():
             raise no_answer(self.values[lost][0], math.nan)
-        return _computed(results, [self])
+        return self._computed(results, [self])
 
     def mean(self) -> float:
         with np.errstate(invalid="ignore"):
@@ -301,11 +249,11 @@ class Draws(NDArrayOperatorsMixin, Distribution):  # type: ignore[misc]
     def standard_errors(self, mass: float) -> dict[str, float]:
         tail = (1 - checks.share(mass)) / 2
         with np.errstate(all="ignore"):
-            errors = {"mean": draw_error.of_mean(self.sorted, self._effective(self.values))}
+            found = {"mean": errors.of_mean(self.sorted, self._effective(self.values))}
             for name, p in {"median": 0.5, "eti_low": tail, "eti_high": 1 - tail}.items():
                 effective = self._effective(self.values <= self.quantile(p))
-                errors[name] = draw_error.of_quantile(self.sorted, p, effective)
-        return {name: error for name, error in errors.items() if error and error < math.inf}
+                found[name] = errors.of_quantile(self.sorted, p, effective)
+        return {name: error for name, error in found.items() if error and error < math.inf}
 
     def prob_error(
         self,
@@ -326,39 +274,4 @@ class Draws(NDArrayOperatorsMixin, Distribution):  # type: ignore[misc]
         other, region = Region.read(above, at_least, below, at_most)
         draws = self if other is None else self - other
         inside = draws._inside(region)
-        return draw_error.of_proportion(float(inside.mean()), draws._effective(inside))
-
-
-def _computed(values: Array, operands: list[Draws], with_arrays: bool = False) -> Draws:
-    """Wrap values computed pair by pair from draws, and from arrays of unknown dependence."""
-    draws = Draws.__new__(Draws)
-    draws.values = values
-    dependences = [x._dependence for x in operands] + [Dependence()] * with_arrays
-    draws._dependence = reduce(Dependence.paired_with, dependences)
-    draws._from_points = all(x._from_points for x in operands)
-    if draws._from_points:
-        typical = np.abs(values[:1001])
-        draws._rounding = 1e-10 * float(np.median(typical[typical < np.inf].tolist() or [0]))
-    draws._streams = tuple({stream for x in operands for stream in x._streams})
-    return draws
-
-
-def _plain(value: Any) -> Any:
-    """Replace draws by their arrays, also inside lists and tuples."""
-    if type(value) in (list, tuple):
-        return type(value)(map(_plain, value))
-    return value.values if isinstance(value, Draws) else value
-
-
-def _check_pairing(operands: list[Draws]) -> None:
-    if len(sizes := {x.size for x in operands}) > 1:
-        raise ValueError(
-            f"Draws are combined pair by pair, but one set has {min(sizes):,} and the other "
-            f"{max(sizes):,}. Take the same number of each."
-        )
-    streams = {stream for x in operands for stream in x._streams}
-    if len(dict(streams)) < len(streams):
-        raise ValueError(
-            "These two sets of draws came from the same distribution with the same seed, so "
-            "they are copies and not independent. Give each its own seed."
-        )
+        return errors.of_proportion(float(inside.mean()), draws._effective(inside))
