@@ -43,19 +43,33 @@ def _run_lab(arguments: argparse.Namespace) -> None:
 def _add_links(subparsers: argparse._SubParsersAction) -> None:
     parser = subparsers.add_parser(
         "links",
-        help="print Binder and JupyterHub links to each notebook",
-        description="Print, as Markdown, the Binder badge and a launch link for each lecture and "
+        help="print site, Binder and JupyterHub links to each notebook",
+        description="Print, as Markdown, the Binder badge and launch links for each lecture and "
         "homework in your published copy of the repository.",
     )
     parser.add_argument("url", metavar="REPO_URL", nargs="?", help="default: the git remote")
-    parser.add_argument("--ref", help="a branch or tag (default: the repository's default branch)")
+    parser.add_argument(
+        "--ref", help="a branch or, without --hub, a tag (default: the default branch)"
+    )
+    parser.add_argument("--site", metavar="SITE_URL", help="default: the GitHub Pages address")
     parser.add_argument("--hub", metavar="HUB_URL", help="add nbgitpuller links for this hub")
     parser.set_defaults(run=_run_links)
 
 
 def _run_links(arguments: argparse.Namespace) -> None:
     repository = links.Repository.from_url(arguments.url or links.git_remote(), arguments.ref)
-    print(links.link_sheet(repository, course.nearest_folder(), hub=arguments.hub))
+    folder = course.nearest_folder()
+    print(links.link_sheet(repository, folder, hub=arguments.hub, site=arguments.site))
+
+
+def _add_lectures_folder(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        metavar="DIR",
+        nargs="?",
+        type=Path,
+        help="the folder of lectures (default: the copy you are in, or else the kit's own)",
+    )
 
 
 def _add_handouts(subparsers: argparse._SubParsersAction) -> None:
@@ -65,13 +79,7 @@ def _add_handouts(subparsers: argparse._SubParsersAction) -> None:
         description="Write each lecture, with the outputs saved in it, as one HTML page that needs "
         "no network. In print, folded answers move to the end of the handout.",
     )
-    parser.add_argument(
-        "folder",
-        metavar="DIR",
-        nargs="?",
-        type=Path,
-        help="the folder of lectures (default: the copy you are in, or else the kit's own)",
-    )
+    _add_lectures_folder(parser)
     parser.add_argument("--out", type=Path, default=Path("handouts"), help="default: ./handouts")
     parser.set_defaults(run=_run_handouts)
 

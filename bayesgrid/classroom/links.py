@@ -1,5 +1,6 @@
-"""Links that launch a published copy of the notebooks on Binder or a JupyterHub."""
+"""Links that launch a published copy of the notebooks on its site, Binder or a JupyterHub."""
 
+import os
 import re
 import subprocess
 from dataclasses import dataclass
@@ -32,13 +33,44 @@ class Repository:
             path, _, page = path.partition("/-/")
         if not path or (origin == "https://github.com" and "/" not in path):
             raise ValueError(f"{origin}/{path} names no repository. Give one like {EXAMPLE}.")
-        shown = re.match(r"(?:tree|blob)/(.+?)(?:/notebooks(?:/.*)?|/[^/]+\.md)?$", page)
+        shown = re.match(
+            r"(?:tree|blob|releases/tag|tags)/(.+?)(?:/notebooks(?:/.*)?|/[^/]+\.md)?$", page
+        )
         return cls(origin, path.removesuffix(".git"), ref or (unquote(shown[1]) if shown else None))
 
     @property
     def url(self) -> str:
         """The address to clone."""
         return f"{self.origin}/{self.path}"
+
+    @property
+    def pages_site(self) -> str | None:
+        """Where GitHub Pages serves this repository's site, if it is on GitHub."""
+        if self.origin != "https://github.com":
+            return None
+        owner, name = self.path.split("/")
+        host = f"{owner.lower()}.github.io"
+        return f"https://{host}" if name.lower() == host else f"https://{host}/{name}"
+
+    def require_branch(self) -> None:
+        """Refuse a tag or a commit, which nbgitpuller can clone but cannot update."""
+        if not self.ref:
+            return
+        branch, tag = f"refs/heads/{self.ref}", f"refs/tags/{self.ref}"
+        # This clone is asked first, because it needs no network.
+        found = _find_refs(".", branch, tag) or _find_refs(self.url, branch, tag)
+        if branch in found:
+            return
+        if tag in found:
+            raise ValueError(
+                f"{self.ref} is a tag, and a hub link to a tag fails on the second click. Make a "
+                f"branch, and name it with --ref: git branch {self.ref}-class {self.ref} && "
+                f"git push origin {self.ref}-class"
+            )
+        raise ValueError(
+            f"A hub link needs a branch, and git found none named {self.ref} here or at "
+            f"{self.url}. Check the name and the network, or leave out --ref."
+        )
 
     def binder_link(self, notebook: Path) -> str:
         """The link that opens a notebook on mybinder.org."""
@@ -78,6 +110,14 @@ def _split_address(address: str, what: str, example: str) -> tuple[str, str]:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}", parts.path.strip("/")
 
 
+def _find_refs(repository: str, *refs: str) -> list[str]:
+    """Those of `refs` that a repository has; none if git cannot read it."""
+    command = ["git", "ls-remote", repository, *refs]
+    no_prompt = os.environ | {"GIT_TERMINAL_PROMPT": "0"}
+    listed = subprocess.run(command, capture_output=True, text=True, env=no_prompt).stdout.split()
+    return [ref for ref in refs if ref in listed]
+
+
 def git_remote() -> str:
     """The address that this clone pulls from."""
     found = subprocess.run(["git", "ls-remote", "--get-url"], capture_output=True, text=True)
@@ -90,16 +130,31 @@ def git_remote() -> str:
     return address
 
 
-def link_sheet(repository: Repository, folder: Path, *, hub: str | None = None) -> str:
-    """Markdown with the Binder badge and a link to each lecture and homework in `folder`."""
+def link_sheet(
+    repository: Repository, folder: Path, *, hub: str | None = None, site: str | None = None
+) -> str:
+    """Markdown with the Binder badge and the links to each lecture and homework in `folder`."""
     notebooks = course.find(folder, course.LECTURES, course.HOMEWORK)
     start = repository.binder_link(Path(course.START))
-    lines = [f"[![Launch on Binder]({BINDER}/badge_logo.svg)]({start})", "", "On Binder:", ""]
+    lines = [f"[![Launch on Binder]({BINDER}/badge_logo.svg)]({start})"]
+    if site := site or repository.pages_site:
+        front = _front_page(site)
+        lines += ["", f"On the course site, <{front}>:", ""]
+        lines += [_list_item(name, front + course.live_address(name)) for name in notebooks]
+    lines += ["", "On Binder:", ""]
     lines += [_list_item(name, repository.binder_link(name)) for name in notebooks]
     if hub:
+        repository.require_branch()
         lines += ["", "On JupyterHub:", ""]
         lines += [_list_item(name, repository.hub_link(name, hub)) for name in notebooks]
     return "\n".join(lines)
+
+
+def _front_page(site: str) -> str:
+    """The address of a site's front page, from that of any of its pages."""
+    origin, path = _split_address(site, "a course site", "https://OWNER.github.io/REPO")
+    folder = re.sub(rf"/({course.LIVE_FOLDER}/lab(/.*)?|[^/]+\.html)$", "", f"/{path}")
+    return f"{origin}{quote(unquote(folder)).rstrip('/')}/"
 
 
 def _list_item(notebook: Path, link: str) -> str:

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bayesgrid.classroom.links import Repository, git_remote, link_sheet
+from bayesgrid.cli import main
 
 NOTEBOOK = Path("03-hpdi.ipynb")
 OPENS = "?urlpath=lab/tree/notebooks/03-hpdi.ipynb"
@@ -91,7 +92,7 @@ def test_any_file_name_survives_in_a_link(name):
 def test_the_sheet_links_each_student_notebook_and_no_master(source):
     sheet = link_sheet(REPOSITORY, source, hub="hub.example.edu")
     assert sheet.startswith("[![Launch on Binder](https://mybinder.org/badge_logo.svg)](https://")
-    assert sheet.count("- [hw1](") == sheet.count("- [01-summaries](") == 2
+    assert sheet.count("- [hw1](") == sheet.count("- [01-summaries](") == 3
     assert sheet.count("git-pull") == 3
     assert "instructor" not in sheet and "private" not in sheet
     assert "git-pull" not in link_sheet(REPOSITORY, source)
@@ -104,3 +105,74 @@ def test_the_default_is_the_git_remote(tmp_path, monkeypatch):
         git_remote()
     subprocess.run(["git", "remote", "add", "origin", "git@example.edu:O/R.git"], check=True)
     assert git_remote() == "git@example.edu:O/R.git"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "front"),
+    [
+        (["git@github.com:Owner/Stats.git"], "https://owner.github.io/Stats/"),
+        (["github.com/Owner/Owner.github.io"], "https://owner.github.io/"),
+        (
+            ["gitlab.com/G/R", "--site", "www.example.edu/~me/a b"],
+            "https://www.example.edu/~me/a%20b/",
+        ),
+        (
+            ["github.com/O/R", "--site", "https://example.edu/s/index.html"],
+            "https://example.edu/s/",
+        ),
+        (
+            ["github.com/O/R", "--site", "example.edu/live/lab/?path=a.ipynb"],
+            "https://example.edu/",
+        ),
+    ],
+)
+def test_the_site_s_addresses(arguments, front, source, monkeypatch, capsys):
+    monkeypatch.chdir(source)
+    assert main(["links", *arguments]) == 0
+    sheet = capsys.readouterr().out
+    assert f"<{front}>" in sheet
+    assert f"- [hw1]({front}live/lab/index.html?path=homework/hw1.ipynb)" in sheet
+
+
+def test_no_site_is_guessed_for_another_host(source):
+    assert "course site" not in link_sheet(Repository.from_url("gitlab.com/G/R"), source)
+
+
+@pytest.fixture(params=["in a clone", "elsewhere"])
+def published(request, tmp_path, monkeypatch):
+    """A repository with a tag and a branch, which git reads in place of github.com/O/R."""
+    clone = tmp_path / "clone"
+    git = ["git", "-C", clone, "-c", "user.name=A", "-c", "user.email=a@example.org"]
+    clone.mkdir()
+    for command in "init", "commit --allow-empty --message=1", "tag v1", "branch fall/2027":
+        subprocess.run([*git, *command.split()], check=True, capture_output=True)
+    # In a clone, the address leads nowhere, as with no network.
+    in_clone = request.param == "in a clone"
+    monkeypatch.setenv("GIT_CONFIG_COUNT", "1")
+    monkeypatch.setenv(
+        "GIT_CONFIG_KEY_0", f"url.{tmp_path / 'no' if in_clone else clone}.insteadOf"
+    )
+    monkeypatch.setenv("GIT_CONFIG_VALUE_0", "https://github.com/O/R")
+    monkeypatch.setenv("GIT_ALLOW_PROTOCOL", "file")
+    monkeypatch.chdir(clone if in_clone else tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["github.com/O/R", "--ref", "v1"], "git branch v1-class v1"),
+        (["github.com/O/R/tree/v1"], "v1 is a tag"),
+        (["github.com/O/R/releases/tag/v1"], "v1 is a tag"),
+        (["github.com/O/R", "--ref", "4b2f90f"], "needs a branch"),
+        (["github.com/O/R", "--ref", "2027"], "needs a branch"),
+    ],
+)
+def test_a_hub_link_to_anything_but_a_branch_is_refused(arguments, cause, published, capsys):
+    assert main(["links", *arguments, "--hub", "hub.example.edu"]) == 1
+    printed = capsys.readouterr()
+    assert printed.out == "" and cause in printed.err
+
+
+def test_a_hub_link_to_a_branch(published, capsys):
+    assert main(["links", "github.com/O/R", "--ref", "fall/2027", "--hub", "hub.example.edu"]) == 0
+    assert "&branch=fall%2F2027" in capsys.readouterr().out
