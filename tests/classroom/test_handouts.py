@@ -1,4 +1,5 @@
 import base64
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -118,6 +119,25 @@ def test_earlier_handouts_are_replaced_but_other_pages_are_not(handout, tmp_path
     with pytest.raises(ValueError, match=r"index\.html is not a handout"):
         handout("Third")
     assert (tmp_path / "out/index.html").read_text() == "My course site"
+
+
+@pytest.mark.parametrize("written", [0, 20])
+def test_an_interrupted_run_does_not_block_the_next(handout, monkeypatch, written):
+    def interrupt(path, content):
+        with path.open("wb") as file:
+            file.write(content[:written])
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "write_bytes", interrupt)
+        handout("First")
+    assert handout("Second").get_text().strip() == "Second"
+
+
+def test_an_empty_page_is_replaced(handout, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/00-start-here.html").touch()
+    assert handout("First").get_text().strip() == "First"
 
 
 def test_a_cut_off_notebook_is_named(source, tmp_path):

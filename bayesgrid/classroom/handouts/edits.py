@@ -5,7 +5,7 @@ import copy
 import mimetypes
 from collections.abc import Mapping
 from pathlib import Path
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup, Tag
 
@@ -18,15 +18,15 @@ def name_headings(page: BeautifulSoup) -> None:
         heading["id"] = heading.get_text().replace(" ", "-")
 
 
-def point_links_at(page: BeautifulSoup, pages: Mapping[str, str]) -> None:
-    """Link to a lecture's handout instead of its notebook. Other files are named, not linked."""
+def point_links_at(page: BeautifulSoup, addresses: Mapping[str, str]) -> None:
+    """Link to each file's new address. A file that has none is named, not linked."""
     for link in page.select("a[href]"):
         address = urlsplit(str(link["href"]))
         if address.scheme or address.netloc or not address.path:
             continue
         name = Path(unquote(address.path)).as_posix()
-        if name in pages:
-            link["href"] = address._replace(path=quote(pages[name])).geturl()
+        if name in addresses:
+            link["href"] = urlsplit(addresses[name])._replace(fragment=address.fragment).geturl()
             continue
         if name not in link.get_text():
             link.append(f" ({name})")
@@ -45,6 +45,12 @@ def embed_pictures(page: BeautifulSoup, folder: Path) -> None:
         if not kind.startswith("image/"):
             raise ValueError(f"{address.path} is shown as a picture, but is not one")
         image["src"] = f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
+
+
+def let_tables_scroll(page: BeautifulSoup) -> None:
+    """Put each table in a box that scrolls, so that a wide one does not widen the page."""
+    for table in page.select("table:not(.output table)"):
+        table.wrap(page.new_tag("div", attrs={"class": "scrolls"}))
 
 
 def group_choices(page: BeautifulSoup) -> None:
