@@ -3,6 +3,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+SITE_VENV ?= .venv-site
 INSTALL := @echo "Setting up $(VENV). The first time, this takes a few minutes." && \
 	$(BIN)/python -m pip install --quiet --editable
 MASTERS := $(wildcard notebooks/instructor/*.ipynb)
@@ -12,7 +13,7 @@ BENCHMARKS ?= $(shell grep -l __main__ benchmarks/*.py)
 # The current peers need a newer Python than the kit. uv finds or fetches one, but cannot see pyenv's.
 BENCH_PYTHON ?= $(or $(lastword $(wildcard $(HOME)/.pyenv/versions/3.13*/bin/python)),3.13)
 
-.PHONY: help lab test test-browser notebooks handouts api lint bench
+.PHONY: help lab test test-browser test-site notebooks handouts site api lint bench
 .NOTPARALLEL:
 
 help:
@@ -27,12 +28,18 @@ test: $(VENV)/.has-test ## unit tests, the examples in docstrings and docs, and 
 test-browser: $(VENV)/.has-dev ## drive the lectures in JupyterLab (needs Chromium on PATH)
 	$(BIN)/python -m pytest tests/browser $(OPTIONS)
 
+test-site: $(SITE_VENV)/.has-test ## drive the course site in Chromium (PYODIDE=pyodide.tar.bz2)
+	PYODIDE="$(PYODIDE)" $(SITE_VENV)/bin/python -m pytest tests/site $(OPTIONS)
+
 notebooks: $(VENV)/.has-test ## re-run the lectures and masters (or NOTEBOOKS="a.ipynb b.ipynb")
 	$(BIN)/python tools/run_notebooks.py $(NOTEBOOKS)
 	$(if $(RELEASED),$(BIN)/bayesgrid release $(RELEASED))
 
 handouts: $(VENV)/.has-kit ## write the lectures as offline pages in build/handouts
 	$(BIN)/bayesgrid handouts --out build/handouts
+
+site: $(SITE_VENV)/.has-site ## write the course site in build/site (PYODIDE=... to include it)
+	$(SITE_VENV)/bin/bayesgrid site --out build/site $(if $(PYODIDE),--pyodide "$(PYODIDE)") $(OPTIONS)
 
 api: $(VENV)/.has-test ## rewrite docs/api.md from the docstrings
 	$(BIN)/python tools/api_reference.py
@@ -68,3 +75,14 @@ $(VENV)/.has-kit: pyproject.toml | $(BIN)/python
 $(VENV)/.has-test $(VENV)/.has-dev: $(VENV)/.has-%: pyproject.toml | $(BIN)/python
 	$(INSTALL) ".[$*]"
 	@touch $(VENV)/.has-kit $(VENV)/.has-test $@
+
+# The site's exact versions, and its kernel's JupyterLab extension, stay out of .venv.
+$(SITE_VENV)/.has-site: pyproject.toml | $(BIN)/python
+	@echo "Setting up $(SITE_VENV). The first time, this takes a few minutes."
+	@$(BIN)/python -m venv $(SITE_VENV)
+	@$(SITE_VENV)/bin/python -m pip install --quiet --editable ".[site]"
+	@touch $@
+
+$(SITE_VENV)/.has-test: $(SITE_VENV)/.has-site
+	@$(SITE_VENV)/bin/python -m pip install --quiet --editable ".[site,test]" playwright
+	@touch $@

@@ -1,6 +1,6 @@
 """Use a plain install as an instructor would, from an empty folder outside the checkout.
 
-ENVIRONMENT/bin/python -I tools/check_install.py
+ENVIRONMENT/bin/python -I tools/check_install.py [--site]
 """
 
 import json
@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import Request, urlopen
+from zipfile import ZipFile
 
 import nbformat
 from jupyter_server.serverapp import list_running_servers
@@ -86,9 +87,20 @@ def check_use(copy: Path) -> None:
     assert START in run("links", "https://github.com/OWNER/REPO")
 
 
+def check_site(copy: Path) -> None:
+    """With the site extra and no copy at hand, the site holds the kit and its notebooks."""
+    run("site")
+    assert notebooks_in(Path("site/live/files")) == notebooks_in(copy)
+    (wheel,) = Path("site/live/wheels").glob("bayesgrid-*.whl")
+    packed = ZipFile(wheel).namelist()
+    assert "bayesgrid/__init__.py" in packed and not any(".ipynb" in name for name in packed)
+    config = Path("site/live/jupyter-lite.json").read_text("utf-8")
+    assert "cdn.jsdelivr.net/pyodide/" in config and "bayesgrid-slides" in config
+
+
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        for check in check_copy, check_server, check_use:
+        for check in check_copy, check_server, check_site if "--site" in sys.argv else check_use:
             check(Path(scratch, "course"))
     print(f"The install in {sys.prefix} works.")

@@ -1,1 +1,1 @@
-"""Getting the notebooks to a class: a copy to work in, links to launch it, and handouts."""
+"""Getting the notebooks to a class: a copy to work in, links, handouts and a site."""

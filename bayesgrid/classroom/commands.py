@@ -1,4 +1,4 @@
-"""The `lab`, `links` and `handouts` commands."""
+"""The `lab`, `links`, `handouts` and `site` commands."""
 
 import argparse
 from pathlib import Path
@@ -7,10 +7,11 @@ from bayesgrid.classroom import course, lab, links
 
 
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
-    """Add the three commands to the `bayesgrid` parser."""
+    """Add the four commands to the `bayesgrid` parser."""
     _add_lab(subparsers)
     _add_links(subparsers)
     _add_handouts(subparsers)
+    _add_site(subparsers)
 
 
 def _add_lab(subparsers: argparse._SubParsersAction) -> None:
@@ -89,3 +90,31 @@ def _run_handouts(arguments: argparse.Namespace) -> None:
 
     index, *pages = write_handouts(arguments.folder or course.nearest_folder(), arguments.out)
     print(f"Wrote {len(pages)} handout{'s' * (len(pages) != 1)}. Open {index}")
+
+
+def _add_site(subparsers: argparse._SubParsersAction) -> None:
+    parser = subparsers.add_parser(
+        "site",
+        help="write a course site whose notebooks run in the browser",
+        description="Write a static site: a front page, the handouts, and the lectures and "
+        "homework in JupyterLite. It needs the kit's `site` extra.",
+    )
+    _add_lectures_folder(parser)
+    parser.add_argument("--out", type=Path, default=Path("site"), help="default: ./site")
+    parser.add_argument("--title", default="Bayesian posterior analysis", help="for the front page")
+    parser.add_argument(
+        "--pyodide",
+        metavar="ARCHIVE",
+        type=Path,
+        help="a Pyodide release to put in the site (default: browsers fetch it from its CDN)",
+    )
+    parser.set_defaults(run=_run_site)
+
+
+def _run_site(arguments: argparse.Namespace) -> None:
+    from bayesgrid.classroom.site import write_site
+
+    folder, out = arguments.folder or course.nearest_folder(), arguments.out
+    write_site(folder, out, title=arguments.title, pyodide=arguments.pyodide)
+    print(f"Wrote the site to {out}. To try it, open http://127.0.0.1:8000 after running:")
+    print(f'  python -m http.server --bind 127.0.0.1 --directory "{out}"')

@@ -7,7 +7,8 @@ def test_no_command_lists_the_commands(capsys):
     assert main([]) == 0
     listed = capsys.readouterr().out
     assert all(
-        f"    {name} " in listed for name in ("lab", "links", "handouts", "release", "grade")
+        f"    {name} " in listed
+        for name in ("lab", "links", "handouts", "site", "release", "grade")
     )
 
 

@@ -1,0 +1,80 @@
+"""Build JupyterLite, with the kit already installed in its kernel."""
+
+import json
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from bayesgrid.classroom.site import packages, pyodide
+
+KERNEL = "@jupyterlite/pyodide-kernel-extension"
+# Named, because another extension in this environment might need a server.
+EXTENSIONS = [
+    KERNEL,
+    "@deathbeds/jupyterlab-fonts",
+    "@jupyter-widgets/jupyterlab-manager",
+    "anywidget",
+    "jupyterlab-slideshow",
+]
+CLASSROOM = Path(__file__).resolve().parents[1]
+OWN_EXTENSIONS = [CLASSROOM / "lab-slides", CLASSROOM / "site/extension"]
+# The kernel's own packages. Named here, they load with the rest instead of one after another.
+FOR_KERNEL = ["ipython", "jedi", "micropip", "sqlite3", "ssl"]
+STARTUP = f"{pyodide.SITE_PACKAGES}/bayesgrid/classroom/site/startup.py"
+AUTOSAVE_SECONDS = 2
+
+
+def build_lite(contents: Path, out: Path, archive: Path | None) -> None:
+    """Write to `out` a JupyterLite that offers the files in `contents`."""
+    if not find_spec("jupyterlite_pyodide_kernel"):
+        raise ValueError(
+            "This needs the kit's `site` extra. In a clone, run `make site`. With pip, install "
+            'the kit again with [site], as in: pip install "bayesgrid[site] @ git+ADDRESS"'
+        )
+    packed, compiled = packages.needed()
+    if archive:
+        pyodide.unpack(archive, out / "pyodide", FOR_KERNEL + compiled)
+    (out / "wheels").mkdir(parents=True)
+    wheels = [packages.write_wheel(name, out / "wheels") for name in packed]
+    # The kernel resolves these from its own script, in extensions/KERNEL/static.
+    addresses = [f"../../../../wheels/{wheel.name}" for wheel in wheels]
+    options = {"packages": FOR_KERNEL + compiled + addresses, "env": {"PYTHONSTARTUP": STARTUP}}
+    python = "./pyodide/pyodide.js" if archive else pyodide.CDN
+    _run_jupyterlite(
+        contents, out, _page_config({"pyodideUrl": python, "loadPyodideOptions": options})
+    )
+
+
+def _page_config(kernel: dict[str, Any]) -> dict[str, Any]:
+    settings = json.loads((CLASSROOM / "lab-settings.json").read_bytes())
+    settings["@jupyterlab/docmanager-extension:plugin"] = {"autosaveInterval": AUTOSAVE_SECONDS}
+    return {
+        "exposeAppInBrowser": True,  # for the tests and benchmarks
+        "litePluginSettings": {f"{KERNEL}:kernel": kernel},
+        "settingsOverrides": settings,
+    }
+
+
+def _run_jupyterlite(contents: Path, out: Path, page: dict[str, Any]) -> None:
+    installed = Path(sys.prefix, "share/jupyter/labextensions")
+    extensions = [installed / name for name in EXTENSIONS] + OWN_EXTENSIONS
+    build = {
+        "apps": ["lab"],
+        "contents": [str(contents)],
+        "federated_extensions": [str(folder) for folder in extensions],
+        "ignore_sys_prefix": ["federated_extensions"],
+        "no_sourcemaps": True,
+    }
+    with TemporaryDirectory() as scratch:
+        Path(scratch, "jupyter_lite_config.json").write_text(json.dumps({"LiteBuildConfig": build}))
+        Path(scratch, "jupyter-lite.json").write_text(json.dumps({"jupyter-config-data": page}))
+        command = [sys.executable, "-m", "jupyterlite_core", "build", "--output-dir=output"]
+        done = subprocess.run(command, cwd=scratch, capture_output=True, text=True)
+        if done.returncode:
+            raise ValueError(f"JupyterLite could not build the site: {done.stderr[-600:]}")
+        # JupyterLite empties its output folder first, so it cannot write to `out` itself.
+        shutil.copytree(Path(scratch, "output"), out, dirs_exist_ok=True)

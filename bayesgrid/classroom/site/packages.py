@@ -1,0 +1,71 @@
+"""The Python packages that the notebooks need in the browser.
+
+Pyodide supplies the compiled ones. The others are packed as wheels from this environment, so a
+build needs no network, and each widget library matches the JupyterLab extension that came with it.
+"""
+
+import zipfile
+from collections.abc import Iterator
+from importlib.metadata import Distribution, distribution
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+KIT = Path(__file__).resolve().parents[2]
+# The kit's dependencies that only its commands use.
+FOR_COMMANDS = {
+    *("beautifulsoup4", "jinja2", "jupyter-client", "jupyterlab", "jupyterlab-slideshow"),
+    *("latex2mathml", "mistune", "nbclient", "nbconvert", "nbformat", "pyyaml", "tqdm", "ziamath"),
+}
+# What JupyterLite's kernel has already, or does without.
+WITH_KERNEL = {"ipython", "jupyterlab-widgets", "pygments", "traitlets", "widgetsnbextension"}
+# Compiled only for speed: its Python files work alone.
+WORKS_UNCOMPILED = {"psygnal"}
+
+
+def needed() -> tuple[list[str], list[str]]:
+    """The names of the packages to pack, the kit first, and of those to take from Pyodide."""
+    packed, compiled = ["bayesgrid"], []
+    for name in packed:  # The list grows as requirements are found.
+        for required in _requirements(distribution(name)):
+            if required not in {*packed, *compiled, *FOR_COMMANDS, *WITH_KERNEL}:
+                (packed if _is_pure_python(required) else compiled).append(required)
+    return packed, compiled
+
+
+def write_wheel(name: str, folder: Path) -> Path:
+    """Pack an installed package for Pyodide, without compiled code."""
+    installed = distribution(name)
+    stem = f"{name.replace('-', '_')}-{installed.version}"
+    path = folder / f"{stem}-py3-none-any.whl"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as wheel:
+        for inside, file in _kit_files() if name == "bayesgrid" else _installed_files(installed):
+            if file.suffix not in (".pyc", ".so", ".pyd"):
+                wheel.write(file, inside)
+        wheel.writestr(f"{stem}.dist-info/METADATA", installed.read_text("METADATA") or "")
+    return path
+
+
+def _requirements(installed: Distribution) -> Iterator[str]:
+    for requirement in map(Requirement, installed.requires or []):
+        if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
+            yield canonicalize_name(requirement.name)
+
+
+def _is_pure_python(name: str) -> bool:
+    return name in WORKS_UNCOMPILED or "-none-any" in (distribution(name).read_text("WHEEL") or "")
+
+
+def _installed_files(installed: Distribution) -> Iterator[tuple[str, Path]]:
+    for file in installed.files or []:
+        # The .dist-info folder names paths on this computer.
+        if file.parts[0] != ".." and not file.parts[0].endswith(".dist-info"):
+            yield file.as_posix(), Path(file.locate())
+
+
+def _kit_files() -> Iterator[tuple[str, Path]]:
+    """Read from the folder, since an editable install does not list its files."""
+    for file in sorted(KIT.rglob("*")):
+        if file.is_file() and not file.is_relative_to(KIT / "notebooks"):
+            yield file.relative_to(KIT.parent).as_posix(), file

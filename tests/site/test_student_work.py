@@ -1,0 +1,124 @@
+"""What a student makes on the site: uploads, homework, and edits that outlive a new edition."""
+
+import csv
+from pathlib import Path
+
+import nbformat
+import openpyxl
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from playwright.sync_api import expect
+
+from bayesgrid.classroom import course
+from bayesgrid.cli import main
+
+MASTER = Path(__file__).parents[2] / "notebooks/instructor/hw1.ipynb"
+ROWS = [["group", "successes", "trials"], ["Süd", 7, 10], ["Süd", 4, 13]]
+
+
+def position(notebook, text):
+    code = ((i, cell) for i, cell in enumerate(notebook.cells()) if cell["cell_type"] == "code")
+    return next(index for index, cell in code if text in cell["source"])
+
+
+def upload(notebook, *paths):
+    with notebook.page.expect_file_chooser() as chooser:
+        notebook.page.get_by_role("button", name="Upload Files").click()
+    chooser.value.set_files(paths)
+    for path in paths:
+        notebook.file(path.name).wait_for()
+
+
+def test_a_class_uploads_its_sheet(site, student, tmp_path):
+    # As Excel saves it on Windows, and as a workbook.
+    sheet, workbook = tmp_path / "ours.csv", tmp_path / "ours.xlsx"
+    sheet.write_text("\r\n".join(";".join(map(str, row)) for row in ROWS), encoding="utf-8-sig")
+    book = openpyxl.Workbook()
+    for row in ROWS:
+        book.active.append(row)
+    book.save(workbook)
+
+    lab = student.open(site, "07-your-own-data.ipynb")
+    lab.file("data").dblclick()
+    lab.file("README.md").wait_for()
+    upload(lab, sheet, workbook)
+    index = position(lab, "source = ")
+    settings = lab.cells()[index]["source"]
+    for path in sheet, workbook:
+        lab.type_over(index, f'{settings}\nsource, groups = "data/{path.name}", ["Süd"]')
+        lab.run_all()
+        assert lab.complaints() == []
+        assert "11 of 23" in str(lab.cells()[index:])
+
+
+@pytest.mark.skipif(not MASTER.exists(), reason="This copy has no master to grade by.")
+def test_homework_survives_a_closed_tab_then_downloads_and_grades(site, student, tmp_path):
+    cells = nbformat.read(MASTER, as_version=4).cells
+    solutions = {c.id: c.source for c in cells if c.cell_type == "code" and "BEGIN SOL" in c.source}
+    homework = student.open(site, "homework/hw1.ipynb")
+    for index, cell in enumerate(homework.cells()):
+        if cell["id"] in solutions:
+            lines = solutions[cell["id"]].splitlines()
+            homework.type_over(index, "\n".join(line for line in lines if "SOLUTION" not in line))
+    homework.run_all()
+    assert homework.complaints() == []
+    homework.wait_for_autosave()
+    homework.page.close()
+
+    reopened = student.open(site, "homework/hw1.ipynb")
+    with reopened.page.expect_download() as download:
+        reopened.menu("File", "Download")
+    download.value.save_as(tmp_path / "handed-in/ada.ipynb")
+    for options in [], ["--run"]:
+        out = tmp_path / f"graded{len(options)}"
+        main(["grade", str(MASTER), str(tmp_path / "handed-in"), "--out", str(out), *options])
+        with (out / "gradebook.csv").open(encoding="utf-8-sig") as file:
+            (row,) = csv.DictReader(file)
+        checks = [
+            c
+            for c in cells
+            if c.cell_type == "code" and c.metadata.get("nbgrader", {}).get("grade")
+        ]
+        points = {
+            c.source.split('check("')[1].split('"')[0]: c.metadata.nbgrader.points for c in checks
+        }
+        assert points and {name: float(row[name]) for name in points} == points
+
+
+def test_publishing_again_keeps_a_student_s_edits(publish, site, student, tmp_path):
+    def publish_edition(edition):
+        for name in course.START, "01-other.ipynb":
+            cells = [new_markdown_cell(f"# {edition} edition"), new_code_cell("")]
+            kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+            nbformat.write(
+                new_notebook(cells=cells, metadata={"kernelspec": kernel}), tmp_path / name
+            )
+        return publish(tmp_path, "edited")
+
+    def sources(address, name):
+        notebook = student.open(address, name)
+        with notebook.page:
+            return [cell["source"] for cell in notebook.cells()]
+
+    address = publish_edition("First")
+    mine = student.open(address, course.START)
+    mine.type_over(1, "my_work = 1")
+    mine.wait_for_autosave()
+    mine.page.close()
+
+    publish_edition("Second")
+    assert sources(address, course.START) == ["# First edition", "my_work = 1"]
+    assert sources(address, "01-other.ipynb") == ["# Second edition", ""]
+    assert "my_work = 1" not in sources(site, course.START), "another course on the same host"
+
+    # The front page's way to a fresh copy.
+    notebook = student.open(address, course.START)
+    notebook.file(course.START).click(button="right")
+    notebook.page.locator(".lm-Menu").get_by_text("Rename", exact=True).click()
+    notebook.page.locator(".jp-DirListing-editor").fill("mine.ipynb")
+    notebook.page.keyboard.press("Enter")
+    notebook.file("mine.ipynb").wait_for()
+    notebook.file(course.START).dblclick()
+    expect(notebook.page.locator(".jp-Notebook:visible h1")).to_contain_text("Second edition")
+    notebook.file("mine.ipynb").dblclick()
+    expect(notebook.page.locator(".jp-Notebook:visible")).to_contain_text("my_work = 1")

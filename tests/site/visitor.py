@@ -1,0 +1,100 @@
+"""A course site served on 127.0.0.1, and a student who visits it in headless Chromium."""
+
+import re
+import shutil
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import quote, urlsplit
+
+from playwright.sync_api import sync_playwright
+
+from tests.browser.lab import KERNEL, Notebook
+
+PATIENCE = 240_000  # ms, for Python to start on a busy machine
+# No other name resolves, so a stray request is recorded and goes nowhere.
+LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def serve(folder, handler=QuietHandler):
+    """Yield the address of a server for `folder`."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def start_chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=[LOOPBACK_ONLY]
+        )
+
+
+class Visitor:
+    """One student's browser, which keeps its storage from tab to tab."""
+
+    def __init__(self, context):
+        self.context, self.requests = context, []
+        context.on("request", lambda request: self.requests.append(request.url))
+
+    @property
+    def outside_requests(self):
+        """Those of every tab, and of the workers that run Python."""
+        return [url for url in self.requests if urlsplit(url).hostname not in (None, "127.0.0.1")]
+
+    def visit(self, address):
+        page = self.context.new_page()
+        page.goto(address)
+        return page
+
+    def open(self, address, name):
+        """In a new tab, press a notebook's button on the page at `address`."""
+        return LiveNotebook(self.visit(address).locator(f"a.button[href$='={quote(name)}']"))
+
+
+class LiveNotebook(Notebook):
+    """The notebook that a button of the site opens. Python may still be starting."""
+
+    def __init__(self, button):
+        self.button = button
+        super().__init__(button.page, url=None, path=None)
+
+    def load(self):
+        self.page.set_default_timeout(PATIENCE)
+        self.button.click()
+        self.page.locator(".jp-Notebook .jp-Cell").first.wait_for()
+
+    def run_all(self):
+        # The prompts show [*] only once there is a kernel.
+        self.page.wait_for_function(f"Boolean({KERNEL})")
+        super().run_all()
+
+    def _note_message(self, message):
+        # Jupyter asks for a Markdown picture at the wrong address before it corrects that.
+        if not re.search(r"/lab/data/|/favicon\.ico", message.location["url"]):
+            super()._note_message(message)
+
+    def type_over(self, index, text):
+        """Replace the text of a code cell, with the mouse and keys."""
+        self.page.locator(".jp-Notebook:visible .jp-Cell").nth(index).locator(".cm-content").click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(text)
+        self.page.keyboard.press("Escape")
+
+    def wait_for_autosave(self):
+        self.page.locator(".lm-TabBar-tab.jp-mod-dirty").wait_for(state="detached")
+
+    def file(self, name):
+        """A row of the file browser."""
+        return self.page.locator(".jp-DirListing-item").get_by_text(name, exact=True)
