@@ -1,4 +1,4 @@
-"""Live pictures for a notebook: nine explorers, and `Explorer` to make more."""
+"""Live pictures for a notebook: the explorers, and `Explorer` to make more."""
 
 from bayesgrid.explore._coverage import coverage
 from bayesgrid.explore._estimates import estimates

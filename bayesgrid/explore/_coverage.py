@@ -9,7 +9,8 @@ import numpy as np
 from ipywidgets import ToggleButtons
 
 from bayesgrid.distributions import Discrete
-from bayesgrid.explore.common import setup
+from bayesgrid.explore.common import inputs
+from bayesgrid.explore.common.priors import adjustable_prior
 from bayesgrid.explore.common.sliders import handle, mass_slider, round_values, seed_slider, slider
 from bayesgrid.explore.common.studies import (
     LongRun,
@@ -63,10 +64,10 @@ def coverage(
     >>> round(explorer.result["long_run"], 3)
     0.353
     """
-    prior, data = setup.problem(prior, data)
+    prior, data = inputs.problem(prior, data)
     check_repeatable(prior, data)
-    prior = setup.updated(prior, setup.resized(data, 0))  # cut to the parameter's range
-    post, symbol = setup.updated(prior, data), setup.symbol(xlabel)
+    prior = inputs.updated(prior, inputs.resized(data, 0))  # cut to the parameter's range
+    post, symbol = inputs.updated(prior, data), inputs.symbol(xlabel)
     low, high = update_view(prior, data, post)
     room = 0.5 * np.ptp(bulk(post))
     low, high = np.clip([low - room, high + room], *data.bounds).tolist()
@@ -76,19 +77,19 @@ def coverage(
         shown = prior.values[(prior.values >= low) & (prior.values <= high)]
         thetas = shown[:: shown.size // 102 + 1].tolist()
     places = np.union1d(np.linspace(low, high, 301), thetas)
-    prior_controls, build_prior = setup.adjustable_prior(prior, (low, high))
+    prior_controls, build_prior = adjustable_prior(prior, (low, high))
 
     @lru_cache(8)
     def rates_at(weight: float, trials: int, mass: float) -> LongRun | None:
         before = build_prior(prior_weight=weight)
-        return long_run(before, setup.resized(data, trials), mass, places)
+        return long_run(before, inputs.resized(data, trials), mass, places)
 
     def draw(
         truth: str, theta: float, prior_weight: float, trials: int, mass: float, seed: int
     ) -> tuple[Scene, dict[str, Any]]:
         fixed = theta if truth == _FIXED else None
         before = build_prior(prior_weight=prior_weight)
-        studies = repeat_study(before, setup.resized(data, trials), fixed, mass, seed)
+        studies = repeat_study(before, inputs.resized(data, trials), fixed, mass, seed)
         hits, level = int(studies.hit.sum()), format_percent(mass)
         count = f"{hits} of {studies.hit.size}"
         title = f"{count} intervals hold {symbol}"
@@ -112,7 +113,7 @@ def coverage(
         "truth": ToggleButtons(options=[_FIXED, _DRAWN], description="the truth is"),
         "theta": slider("fixed value", thetas, min(thetas, key=lambda x: abs(x - median))),
         "prior_weight": prior_controls["prior_weight"],
-        "trials": setup.trials_slider(data, least=1),
+        "trials": inputs.trials_slider(data, least=1),
         "mass": mass_slider(mass),
         "seed": seed_slider(),
     }

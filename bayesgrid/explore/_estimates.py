@@ -11,7 +11,7 @@ import numpy as np
 from ipywidgets import ToggleButtons
 
 from bayesgrid.distributions import Distribution, UndefinedError
-from bayesgrid.explore.common import setup
+from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.sliders import handle, round_step, round_values, slider
 from bayesgrid.explore.common.wording import percent, probability
 from bayesgrid.explore.widget.controls import Drag
@@ -20,7 +20,7 @@ from bayesgrid.plot import Curve, Label, Markers, Panel, Scene, segments
 from bayesgrid.plot.scene.marks import Mark
 from bayesgrid.plot.scene.ranges import bulk, close_view
 from bayesgrid.plot.scene.regions import area_label, numbers
-from bayesgrid.plot.scene.shapes import Shape, Spikes, shape_of
+from bayesgrid.plot.scene.shapes import Shape, shape_of
 from bayesgrid.plot.summaries import ESTIMATE_STYLES, point_estimates
 from bayesgrid.text.checks import Array
 
@@ -49,10 +49,10 @@ def estimates(d: Any = None, *, xlabel: str = "θ") -> Explorer:
     >>> round(explorer.result, 5)  # the posterior variance
     0.00831
     """
-    d = setup.distribution(d)
+    d = inputs.distribution(d)
     found = point_estimates(d)
     shape = shape_of(d, close_view(d, found.values()))
-    (low, high), separate = shape.xlim, isinstance(shape, Spikes)
+    (low, high), separate = shape.xlim, shape.has_bars
     margin = 0.0 if separate else round_step(high - low, 60)
     places = round_values(shape.xlim) + (shape.x.tolist() if separate else [])
     start = min(places, key=lambda x: abs(x - d.quantile(0.15)))
@@ -121,7 +121,7 @@ def _expected_loss(d: Distribution, loss: str, margin: float) -> Callable[[Array
         )
     if loss == "squared":
         return lambda x: variance + (x - mean) ** 2
-    values, weights = setup.atoms(d)
+    values, weights = inputs.atoms(d)
     mass, moment = (
         np.append(0, np.cumsum(terms)) for terms in (weights, weights * (values - mean))
     )

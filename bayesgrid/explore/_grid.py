@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from ipywidgets import ToggleButtons
 
-from bayesgrid.distributions import Discrete, Distribution, Triangle
-from bayesgrid.explore.common import setup
+from bayesgrid.distributions import Discrete, Triangle
+from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.axes import ceiling_for
-from bayesgrid.explore.common.setup import POINTS, grid_of
-from bayesgrid.explore.common.sliders import knob, ladder, round_values, slider
+from bayesgrid.explore.common.inputs import POINTS, grid_of
+from bayesgrid.explore.common.priors import adjustable_prior
+from bayesgrid.explore.common.sliders import knob, round_values, slider, uneven_slider
 from bayesgrid.explore.common.wording import probability
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
@@ -55,23 +56,23 @@ def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer
     >>> round(explorer.result.prob(above=0.75), 4)
     0.555
     """
-    prior, data = setup.problem(prior, data, setup.TRIANGLE)
-    bounds = update_view(prior, data, setup.updated(prior, data))
+    prior, data = inputs.problem(prior, data, inputs.TRIANGLE)
+    bounds = update_view(prior, data, inputs.updated(prior, data))
     drag, build_prior = None, None
     if isinstance(prior, Triangle):
         peaks = [x for x in round_values(bounds) if prior.low <= x <= prior.high]
         controls, drag = {"peak": slider("triangle's peak", peaks, prior.peak)}, Drag("peak")
     else:
-        controls, build_prior = setup.adjustable_prior(prior, bounds)
-    if not (own_points := isinstance(prior, Discrete)):
-        controls["points"] = ladder("grid points", POINTS, 21)
+        controls, build_prior = adjustable_prior(prior, bounds)
+    if not (separate := isinstance(prior, Discrete)):
+        controls["points"] = uneven_slider("grid points", POINTS, 21)
 
     @lru_cache(8)
     def exact(**values: float) -> tuple[Any, Shape]:
         before = (
             build_prior(**values) if build_prior else Triangle(*prior.support, mode=values["peak"])
         )
-        return before, shape_of(setup.updated(before, data), bounds, density=not own_points)
+        return before, shape_of(inputs.updated(before, data), bounds, density=not separate)
 
     fine = grid_of(prior, data, bounds, POINTS[-1])
     # Large data make the likelihood underflow; then it is shown relative to its peak.
@@ -83,7 +84,7 @@ def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer
     tops["likelihood"] = np.exp(peak - shift)
     tops["product"] = min(2 * tops["product"], tops["prior"] * tops["likelihood"])
     tops["normalised"] = min(2 * tops["normalised"], 1)
-    truth_top = shape_of(setup.updated(prior, data), bounds, density=not own_points).top
+    truth_top = shape_of(inputs.updated(prior, data), bounds, density=not separate).top
     margin = (bounds[1] - bounds[0]) / 25
     xlim = (bounds[0] - margin, bounds[1] + margin)
 
@@ -99,11 +100,11 @@ def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer
             marks += _triangle(before, tops[step], step)
         if shift and step in ("likelihood", "product"):
             ylabel += " (scaled)"
-        if own_points and step == "prior":
+        if separate and step == "prior":
             ylabel = "probability"
         panels = [Panel(marks, xlim, ylim, xlabel, ylabel, title)]
         alt = f"Bars on a grid of {xlabel}. {title}."
-        if not own_points:
+        if not separate:
             bars = shape_of(result, bounds, density=True)
             marks = grid_marks(bars, truth, "grid")
             ylim = (0, ceiling_for(1.45 * truth_top, bars, truth))
@@ -111,7 +112,7 @@ def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer
                 Panel(marks, xlim, ylim, xlabel, "probability ÷ step", "The result, as a density")
             )
             alt += " Beside them, the grid's posterior under the true density."
-        return Scene(panels, alt, _caption(step, result, columns, shift)), result
+        return Scene(panels, alt, _caption(step, result, columns, shift, separate)), result
 
     steps = ToggleButtons(options=list(_STEPS), description="step")
     return Explorer(draw, {"step": steps} | controls, drag)
@@ -123,9 +124,8 @@ def _columns(result: Grid, shift: float) -> dict[str, Array]:
     return dict(zip(_STEPS, [prior, likelihood, prior * likelihood, result.mass], strict=True))
 
 
-def _triangle(prior: Distribution, top: float, step: str) -> list[Mark]:
+def _triangle(prior: Triangle, top: float, step: str) -> list[Mark]:
     """Return the triangle's outline with a knob on its peak, to drag in every step."""
-    assert isinstance(prior, Triangle)
     if step == "prior":
         top = prior.pdf(prior.peak)
     outline = Curve([prior.low, prior.peak, prior.high], [0, top, 0], "prior", "dashed", 1.5)
@@ -133,9 +133,10 @@ def _triangle(prior: Distribution, top: float, step: str) -> list[Mark]:
     return [outline, knob(prior.peak, top, "prior"), Label(prior.peak, top * 1.04, name, "prior")]
 
 
-def _caption(step: str, result: Grid, columns: dict[str, Array], shift: float) -> str:
+def _caption(
+    step: str, result: Grid, columns: dict[str, Array], shift: float, separate: bool
+) -> str:
     count, total = f"{result.values.size:,} points", columns[step].sum()
-    separate = isinstance(result.prior, Discrete)
     if step == "prior" and separate:
         return f"The prior gives a probability to each of {count}, and these add up to 1."
     if step == "prior":

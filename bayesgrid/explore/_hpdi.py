@@ -10,7 +10,7 @@ import numpy as np
 
 from bayesgrid.distributions import Continuous, Discrete, Distribution, Interval
 from bayesgrid.distributions.cells import Cells
-from bayesgrid.explore.common import setup
+from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.sliders import knob, round_values, slider
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
@@ -45,7 +45,7 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     >>> bg.explore.hpdi().result
     89% HPDI: [0.654, 0.935]
     """
-    d, mass = setup.distribution(d), checks.share(mass)
+    d, mass = inputs.distribution(d), checks.share(mass)
     target = d.hpdi(mass)
     xlim = close_view(d, [target.low, target.high])
     shape = shape_of(d, xlim, density=isinstance(d, Cells))
@@ -98,7 +98,7 @@ class _Slices(NamedTuple):
 
 
 def _of_density(d: Continuous, target: Interval) -> _Slices:
-    x, masses = setup.atoms(d)
+    x, masses = inputs.atoms(d)
     return _Slices(d.pdf(x), masses, d.region_above, d.pdf(np.ravel(target.pieces)))
 
 

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from bayesgrid.distributions import Distribution
-from bayesgrid.explore.common import setup
+from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.axes import ceiling_for, off_axis_labels
+from bayesgrid.explore.common.priors import adjustable_prior
 from bayesgrid.explore.common.sliders import handle, round_values, slider
 from bayesgrid.explore.common.wording import probability
 from bayesgrid.explore.widget.controls import Drag
@@ -49,23 +50,23 @@ def hypothesis(
     >>> round(result["p_null"], 4), round(result["p_value"], 4)
     (0.0038, 0.0064)
     """
-    prior, data = setup.problem(prior, data)
-    post, statistic = setup.updated(prior, data), data.statistic()
+    prior, data = inputs.problem(prior, data)
+    post, statistic = inputs.updated(prior, data), data.statistic()
     if threshold is None:
         usable = view(post) if data.bounds == (0, 1) else (0, 0)
-        threshold = setup.cut_point(post, 0.5, usable)
+        threshold = inputs.cut_point(post, 0.5, usable)
     threshold = checks.number(threshold, "threshold")
     if not data.bounds[0] <= threshold <= data.bounds[1]:
         raise ValueError("threshold must be from {:g} to {:g}, as θ is.".format(*data.bounds))
     low, high = np.clip(view(post, include=[threshold]), *data.bounds).tolist()
     opening = shape_of(post, (low, high))
-    symbol = setup.symbol(xlabel)
-    prior_controls, build_prior = setup.adjustable_prior(prior, (low, high))
+    symbol = inputs.symbol(xlabel)
+    prior_controls, build_prior = adjustable_prior(prior, (low, high))
 
     @lru_cache(8)
     def posterior_at(**values: float) -> tuple[Distribution, Shape, Shape]:
         before = build_prior(**values)
-        after = setup.updated(before, data)
+        after = inputs.updated(before, data)
         return after, shape_of(after, (low, high)), shape_of(before, (low, high))
 
     def draw(threshold: float, **values: float) -> tuple[Scene, dict[str, float | None]]:

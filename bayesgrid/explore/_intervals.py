@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from bayesgrid.distributions import Interval
-from bayesgrid.explore.common import setup
+from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.sliders import knob, round_values, slider
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
@@ -46,7 +46,7 @@ def intervals(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explo
     >>> explorer.result
     89% credible interval: [0.672, 1.000]
     """
-    d, mass = setup.distribution(d), checks.share(mass)
+    d, mass = inputs.distribution(d), checks.share(mass)
     spare = float(f"{1 - mass:.14g}")
 
     def ends(tails: Array) -> Array:

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from bayesgrid.distributions import Discrete
-from bayesgrid.explore.common import setup
+from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.axes import ceiling_for
-from bayesgrid.explore.common.setup import POINTS, grid_of
-from bayesgrid.explore.common.sliders import ladder, seed_slider
+from bayesgrid.explore.common.inputs import POINTS, grid_of
+from bayesgrid.explore.common.sliders import seed_slider, uneven_slider
 from bayesgrid.explore.common.wording import probability
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import Grid
@@ -55,20 +55,20 @@ def monte_carlo(
     >>> round(explorer.result["exact"], 4), round(explorer.result["grid"], 4)
     (0.5571, 0.555)
     """
-    prior, data = setup.problem(prior, data, setup.TRIANGLE)
-    post, separate = setup.updated(prior, data), isinstance(prior, Discrete)
+    prior, data = inputs.problem(prior, data, inputs.TRIANGLE)
+    post, separate = inputs.updated(prior, data), isinstance(prior, Discrete)
     cut = (
-        setup.cut_point(post, 0.75, bulk(post)) if above is None else checks.number(above, "above")
+        inputs.cut_point(post, 0.75, bulk(post)) if above is None else checks.number(above, "above")
     )
-    least, symbol = math.ceil(data.size / 4), setup.symbol(xlabel)
-    vaguest = setup.updated(prior, setup.resized(data, least))
+    least, symbol = math.ceil(data.size / 4), inputs.symbol(xlabel)
+    vaguest = inputs.updated(prior, inputs.resized(data, least))
     low, high = np.clip(view(post, vaguest, include=[cut]), *data.bounds).tolist()
     opening = shape_of(post, (low, high))
 
     @lru_cache(8)
     def exact(trials: int) -> tuple[Any, Shape, float, float]:
-        seen = setup.resized(data, trials)
-        truth = setup.updated(prior, seen)
+        seen = inputs.resized(data, trials)
+        truth = inputs.updated(prior, seen)
         return seen, shape_of(truth, (low, high)), truth.prob(above=cut), truth.eti(0.89).width
 
     def draw(trials: int, draws: int, seed: int, points: int = 0) -> tuple[Scene, dict[str, float]]:
@@ -81,7 +81,10 @@ def monte_carlo(
         running = np.cumsum(batches[:, grid.values > edge].sum(axis=1)) / sizes
         p_grid, p_draws = min(grid.prob(above=cut), 1), float(running[-1])
 
-        shape = _histogram(grid, batches.sum(axis=0), edge, (low, high))
+        if separate:
+            shape = of_masses(grid.values, batches.sum(axis=0) / draws, (low, high))
+        else:
+            shape = _histogram(grid, batches.sum(axis=0), edge, (low, high))
         ceiling = ceiling_for(2.2 * opening.top, shape, truth)
         marks = shape.shade(-math.inf, edge, "muted", 0.3) + shape.shade(
             edge, math.inf, opacity=0.5
@@ -106,19 +109,17 @@ def monte_carlo(
         result = {"exact": p_true, "grid": p_grid, "draws": p_draws, "standard_error": error}
         return Scene(panels, alt, caption), result | {"width": width}
 
-    controls = {"trials": setup.trials_slider(data, least)}
+    controls = {"trials": inputs.trials_slider(data, least)}
     if not separate:
-        controls["points"] = ladder("grid points", POINTS, 21)
+        controls["points"] = uneven_slider("grid points", POINTS, 21)
     return Explorer(
-        draw, controls | {"draws": ladder("draws", _DRAWS, 1000), "seed": seed_slider()}
+        draw, controls | {"draws": uneven_slider("draws", _DRAWS, 1000), "seed": seed_slider()}
     )
 
 
 def _histogram(grid: Grid, counts: Array, edge: float, xlim: Range) -> Shape:
     """Return the draws as bars. Points of a fine grid are pooled, though never across `edge`."""
     shares = counts / counts.sum()
-    if isinstance(grid.prior, Discrete):
-        return of_masses(grid.values, shares, xlim)
     if shares.size <= 101:
         return of_masses(grid.values, shares, xlim, density=True)
     pooled = shares.size // min(80, 2 * math.isqrt(counts.sum()))

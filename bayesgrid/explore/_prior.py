@@ -10,7 +10,7 @@ import numpy as np
 
 from bayesgrid.distributions import Beta, Distribution, Gamma, Normal, as_distribution
 from bayesgrid.explore.common.axes import ceiling_for, off_axis_labels
-from bayesgrid.explore.common.sliders import handle, ladder, round_values, slider
+from bayesgrid.explore.common.sliders import handle, round_values, slider, uneven_slider
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import predictive
@@ -81,9 +81,9 @@ def prior(
         "below": slider(f"{SURE:.0%} sure it is below", places[1:], float(f"{upper:.10g}")),
     }
     if trials is not None:
-        controls["trials"] = ladder("trials", _TRIALS, trials)
+        controls["trials"] = uneven_slider("trials", _TRIALS, trials)
     if exposure is not None:
-        controls["exposure"] = ladder("exposure", [exposure * k for k in _FACTORS], exposure)
+        controls["exposure"] = uneven_slider("exposure", [exposure * k for k in _FACTORS], exposure)
     usual_xlim = view(opening)
 
     def draw(guess: float, below: float, **amount: Any) -> tuple[Scene, Distribution]:

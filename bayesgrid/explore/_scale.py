@@ -12,7 +12,7 @@ from ipywidgets import ToggleButtons
 from scipy.special import expit, logit
 
 from bayesgrid.distributions import Continuous, Distribution, Draws, Interval
-from bayesgrid.explore.common import setup
+from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.axes import ceiling_for
 from bayesgrid.explore.common.sliders import mass_slider
 from bayesgrid.explore.widget.explorer import Explorer
@@ -54,7 +54,7 @@ def scale(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     >>> result["hpdi_back"]
     89% HPDI: [0.515, 0.898]
     """
-    d, own = setup.distribution(d), setup.symbol(xlabel)
+    d, own = inputs.distribution(d), inputs.symbol(xlabel)
     if isinstance(d, Grid) and isinstance(d.prior, Continuous):
         d = posterior(d.prior, d.data)
     scales = _scales_for(d, own)

@@ -10,8 +10,9 @@ import numpy as np
 from ipywidgets import SelectionSlider
 
 from bayesgrid.distributions import Distribution
-from bayesgrid.explore.common import setup
+from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.axes import ceiling_for, off_axis_labels
+from bayesgrid.explore.common.priors import adjustable_prior, reshaped
 from bayesgrid.explore.common.sliders import round_values, slider
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.plot import Band, Label, Scene
@@ -43,22 +44,22 @@ def update(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explor
     >>> explorer.result
     Beta(a=24, b=13)
     """
-    prior, data = setup.problem(prior, data)
-    post = setup.updated(prior, data)
+    prior, data = inputs.problem(prior, data)
+    post = inputs.updated(prior, data)
     xlim = update_view(prior, data, post)
     opening = update_shapes(prior, data, post, xlim)
     usual = max(2.0 * opening["posterior"].top, *(1.2 * shape.top for shape in opening.values()))
     drawn_xlim = min(s.xlim[0] for s in opening.values()), max(s.xlim[1] for s in opening.values())
-    prior_controls, build_prior = setup.adjustable_prior(prior, xlim)
+    prior_controls, build_prior = adjustable_prior(prior, xlim)
 
     @lru_cache(32)
     def prior_at(cut: float, **values: float) -> Distribution:
-        return setup.reshaped(build_prior(**values), cut=cut)
+        return reshaped(build_prior(**values), cut=cut)
 
     def draw(trials: int, rule_out_above: float, **values: float) -> tuple[Scene, Distribution]:
-        seen = setup.resized(data, trials, values.pop("share", values.pop("average", None)))
+        seen = inputs.resized(data, trials, values.pop("share", values.pop("average", None)))
         before = prior_at(rule_out_above, **values)
-        after = setup.updated(before, seen)
+        after = inputs.updated(before, seen)
         shapes = update_shapes(before, seen, after, xlim)
         ceiling = ceiling_for(usual, *shapes.values())
         marks = update_marks(shapes, ceiling) + off_axis_labels(after, drawn_xlim, ceiling / 2)
@@ -70,7 +71,7 @@ def update(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explor
             caption += f" Above {rule_out_above:.10g} the prior is zero, so the posterior is too."
         return Scene([panel], alt, caption), after
 
-    controls = prior_controls | {"trials": setup.trials_slider(data)}
+    controls = prior_controls | {"trials": inputs.trials_slider(data)}
     if not math.isnan(data.average):
         controls[data.average_name] = slider(data.average_label, round_values(xlim), data.average)
     cuts = slider("rule out above", round_values(xlim, 20)[1:-1], sum(xlim) / 2).options

@@ -33,16 +33,20 @@ PROBLEMS = {
     "conflict": (bg.Uniform(0, 0.5), DATA),
     "grid prior": (GRID, DATA),
     "counts": (bg.Gamma(2, rate=1), bg.PoissonData([10, 12, 11, 14, 13])),
+    "exposure": (bg.Gamma(2, rate=1), bg.PoissonData([3], exposure=[2.0])),
+    "transformed prior": (GRID.transform(np.sqrt), DATA),
     "underflow": (bg.Normal(0, 10), bg.NormalData([4, 6] * 1000, std=1)),
 }
+OF_A_DISTRIBUTION = ["estimates", "intervals", "hpdi", "scale"]
+OF_A_PROBLEM = ["update", "coverage", "hypothesis", "grid", "monte_carlo"]
 CERTAIN = r"(probability|p-value,|\) is|grid says|tallest has|long run,) ([01](\.0+)?|100)%?[ ,;]"
 CASES = [
     pytest.param(name, (d,), id=f"{name}-{kind}")
-    for name in ["estimates", "intervals", "hpdi", "scale"]
+    for name in OF_A_DISTRIBUTION
     for kind, d in DISTRIBUTIONS.items()
 ] + [
     pytest.param(name, problem, id=f"{name}-{kind}")
-    for name in ["update", "coverage", "hypothesis", "grid", "monte_carlo"]
+    for name in OF_A_PROBLEM
     for kind, problem in PROBLEMS.items()
 ]
 
@@ -75,7 +79,7 @@ def test_every_control_reaches_both_ends(name, arguments):
     assert bg.plot.to_svg(explorer.scene) == bg.plot.to_svg(first)
 
 
-@pytest.mark.parametrize("name", ["update", "coverage", "hypothesis", "grid", "monte_carlo"])
+@pytest.mark.parametrize("name", OF_A_PROBLEM)
 def test_a_model_or_a_discrete_prior_of_ones_own(name):
     data = bg.ModelData([4.1, 5.2, 4.8], model=lambda theta: stats.cauchy(loc=theta))
     for problem in [(bg.Normal(0, 20), data), (FEW, DATA)]:
@@ -133,3 +137,24 @@ def test_a_posterior_that_leaves_the_axis_is_pointed_to():
     explorer.set(trials=0)
     below = stats.norm(0, 10).cdf(explorer.scene.panels[0].xlim[0])
     assert f"← {below:.1%}" in bg.plot.to_svg(explorer.scene)
+
+
+@pytest.mark.parametrize(
+    ("problem", "unused"),
+    [
+        ((bg.Uniform(0.1, 0.9), DATA), ["prior_weight"]),
+        ((bg.Discrete([0.2, 0.5, 0.8]), DATA), ["prior_weight"]),
+        ((TRIANGLE, bg.Likelihood(lambda theta: theta**3, bounds=(0, 1))), ["trials"]),
+        ((FEW, DATA), []),
+    ],
+)
+def test_a_control_that_can_never_have_an_effect_is_disabled(problem, unused):
+    controls = bg.explore.update(*problem).controls
+    assert [name for name, widget in controls.items() if widget.disabled] == unused
+
+
+@pytest.mark.parametrize("name", OF_A_DISTRIBUTION + OF_A_PROBLEM)
+def test_named_hypotheses_are_refused(name):
+    bowls, cookie = bg.Discrete({"one": 1, "two": 1}), bg.Likelihood({"one": 0.75, "two": 0.5})
+    with pytest.raises(ValueError, match="these hypotheses are names"):
+        getattr(bg.explore, name)(*([bowls, cookie] if name in OF_A_PROBLEM else [bowls]))

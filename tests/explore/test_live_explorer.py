@@ -92,6 +92,13 @@ def test_a_slider_with_uneven_steps_goes_to_the_nearest():
     assert explorer.values == {"slope": 10}
 
 
+def test_steps_that_are_tiny_beside_their_values_are_told_apart():
+    stops = [1e9 + k / 1000 for k in range(4)]
+    explorer = Explorer(line, {"slope": widgets.SelectionSlider(options=stops)})
+    explorer.set(slope=1e9 + 0.0021)
+    assert explorer.values == {"slope": stops[2]}
+
+
 @pytest.mark.parametrize("kind", [widgets.Checkbox, widgets.ToggleButton])
 def test_switches(kind):
     explorer = Explorer(line, {"slope": kind()})

@@ -1,4 +1,4 @@
-"""Sliders for the nine explorers. Each stops at round numbers and at the user's own values."""
+"""Sliders for the explorers. Each stops at round numbers and at the user's own values."""
 
 from __future__ import annotations
 
@@ -38,7 +38,9 @@ def slider(name: str, values: Iterable[float], start: float, *own: float) -> Sel
     return _selection(name, labels, stops, start)
 
 
-def ladder(name: str, values: Iterable[float], start: float, unit: str = "") -> SelectionSlider:
+def uneven_slider(
+    name: str, values: Iterable[float], start: float, unit: str = ""
+) -> SelectionSlider:
     """Return a slider over `values` of very different sizes, set to `start`."""
     stops = _merged(values, [start], 1e-9 * start)
     labels = [(f"{x:,.0f}" if x >= 100 else f"{x:.3g}") + unit for x in stops]

@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesgrid.distributions import Discrete
 from bayesgrid.explore.common.credible import credible_intervals
-from bayesgrid.explore.common.setup import updated
+from bayesgrid.explore.common.inputs import updated
 from bayesgrid.text.checks import Array
 
 _STUDIES = 50
@@ -38,7 +38,10 @@ class LongRun(NamedTuple):
 def check_repeatable(prior: Any, data: Any) -> None:
     """Refuse a problem from which no new study can be simulated."""
     if not data.most_resized:
-        raise ValueError("Repeating a study needs a model that is the same for every observation.")
+        raise ValueError(
+            "Repeating a study needs a model that is the same for every observation. "
+            "A Likelihood, or a model with covariates, cannot simulate new data."
+        )
     if not prior.is_proper:
         raise ValueError("This prior has an infinite area, so no true value can be drawn from it.")
 

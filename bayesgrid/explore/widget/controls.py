@@ -79,6 +79,7 @@ class Control:
         self.name, self.widget = name, widget
         self.choices = self.read_choices()
         widget.description = widget.description or name.replace("_", " ")
+        widget.disabled |= len(self.choices) == 1
 
     def read_choices(self) -> list[Any]:
         """Return every value that the widget offers now."""
@@ -111,20 +112,19 @@ class Control:
     def position_of(self, value: Any) -> int:
         """Return the position for `value`, which on a slider of numbers is the nearest one."""
         choices = self.choices
-        for position, choice in enumerate(choices):
-            numbers = isinstance(choice, Real) and isinstance(value, Real)
-            if math.isclose(choice, value) if numbers else choice == value:
-                return position
-        slides = isinstance(self.widget, (*_SLIDERS, widgets.SelectionSlider))
-        if not (slides and all(isinstance(choice, Real) for choice in choices)):
-            listed = ", ".join(map(repr, choices))
-            raise ValueError(f"{self.name} must be one of {listed}; it cannot be {value!r}.")
-        low, high = min(choices), max(choices)
-        if not (isinstance(value, Real) and low <= value <= high):
-            raise ValueError(
-                f"{self.name} must be a number from {low:g} to {high:g}, not {value!r}."
-            )
-        return min(range(len(choices)), key=lambda position: abs(choices[position] - value))
+        if value in choices:
+            return choices.index(value)
+        numbers = all(isinstance(choice, Real) for choice in choices)
+        slides = numbers and isinstance(self.widget, (*_SLIDERS, widgets.SelectionSlider))
+        if numbers and isinstance(value, Real):
+            nearest = min(choices, key=lambda choice: abs(choice - value))
+            if math.isclose(nearest, value) or (slides and min(choices) < value < max(choices)):
+                return choices.index(nearest)
+        if slides:
+            ends = f"from {min(choices):g} to {max(choices):g}"
+            raise ValueError(f"{self.name} must be a number {ends}, not {value!r}.")
+        listed = ", ".join(map(repr, choices))
+        raise ValueError(f"{self.name} must be one of {listed}; it cannot be {value!r}.")
 
     def move_to(self, position: int) -> None:
         """Set the widget to the value at `position`."""

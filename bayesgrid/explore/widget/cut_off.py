@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bayesgrid.plot import Bars, Curve, Markers, Panel, Scene, segments
 from bayesgrid.plot.render.layout import Box, boxes
-from bayesgrid.text.checks import Array
 
 _SIZE = 11  # pixels along an arrowhead, and the least between two of them
 _BARB = _SIZE * np.exp(0.5j)
@@ -32,16 +32,17 @@ def _cut_off(panel: Panel) -> list[Curve]:
     for mark in panel.marks:
         if not isinstance(mark, Curve | Bars | Markers):
             continue
-        if _beyond(mark.x, panel.xlim).any() or _beyond(mark.y, panel.ylim).any():
+        if not (_beyond(mark.x, panel.xlim).any() or _beyond(mark.y, panel.ylim).any()):
+            continue
+        if isinstance(mark, Curve):
+            lines.append(mark)
+        else:
             base = 0 if isinstance(mark, Bars) else mark.y
-            is_line = isinstance(mark, Curve)
-            lines.append(
-                mark if is_line else segments(mark.x, base, mark.x, mark.y, color=mark.color)
-            )
+            lines.append(segments(mark.x, base, mark.x, mark.y, color=mark.color))
     return lines
 
 
-def _beyond(values: Array, limits: tuple[float, float]) -> np.ndarray:
+def _beyond(values: ArrayLike, limits: tuple[float, float]) -> np.ndarray:
     low, high = limits
     return abs(np.asarray(values) - (low + high) / 2) > 0.502 * abs(high - low)
 

@@ -54,7 +54,7 @@ class Live:
         self.view.on_msg(self._answer)
         panel = widgets.Box([control.widget for control in controls], _dom_classes=["bg-controls"])
         self._box = widgets.VBox([self.view, panel], _dom_classes=["bg-explorer"])
-        self._own_widgets = [self._box, panel, self.view]
+        self._own_widgets: list[Any] = [self._box, panel, self.view]
         self._own_widgets += filter(lifetime.is_from_this_cell, panel.children)
         lifetime.before_next_run(on_rerun)
 

@@ -1,4 +1,4 @@
-"""The nine explorers as they open with no arguments."""
+"""The kit's explorers as they open with no arguments."""
 
 import pytest
 from playwright.sync_api import expect
@@ -7,12 +7,13 @@ from scipy import stats
 import bayesgrid as bg
 from tests.browser.explorer_page import ExplorerPage
 
-NINE = [name for name in bg.explore.__all__ if name.islower()]
+NAMES = [name for name in bg.explore.__all__ if name.islower()]
 
 
 @pytest.fixture(scope="module")
 def notebook(lab):
-    cells = [f"{name} = bg.explore.{name}()\n{name}" for name in NINE]
+    cells = [f"{name} = bg.explore.{name}()\n{name}" for name in NAMES]
+    cells.append("bg.explore.update(bg.Uniform(0.1, 0.9))")
     with lab.open(lab.write("import bayesgrid as bg", *cells)) as notebook:
         notebook.run_all()
         yield notebook
@@ -23,7 +24,7 @@ def notebook(lab):
     [("estimates", "guess"), ("hpdi", "waterline"), ("hypothesis", "threshold"), ("grid", "peak")],
 )
 def test_dragging_up_and_to_the_right_raises_the_value(notebook, name, control):
-    explorer = ExplorerPage(notebook, NINE.index(name))
+    explorer = ExplorerPage(notebook, NAMES.index(name))
     opening = notebook.evaluate(f"{name}.values[{control!r}]")
     explorer.drag((0.5, 0.5), (0.1, 0.02))
     notebook.wait_for(f"bool({name}.values[{control!r}] < {opening})")
@@ -31,9 +32,9 @@ def test_dragging_up_and_to_the_right_raises_the_value(notebook, name, control):
     notebook.wait_for(f"bool({name}.values[{control!r}] > {opening})")
 
 
-@pytest.mark.parametrize("name", NINE)
+@pytest.mark.parametrize("name", NAMES)
 def test_the_page_and_python_agree_after_every_control_has_moved(notebook, name):
-    explorer = ExplorerPage(notebook, NINE.index(name))
+    explorer = ExplorerPage(notebook, NAMES.index(name))
     explorer.try_every_control()
     notebook.wait_for(f"{name}._key == ({explorer.view.get_attribute('data-key')},)")
     frame = notebook.evaluate(f"{name}._live._render({name}._key)")
@@ -42,7 +43,7 @@ def test_the_page_and_python_agree_after_every_control_has_moved(notebook, name)
 
 
 def test_a_typed_number_moves_the_slider_the_picture_and_python(notebook):
-    explorer = ExplorerPage(notebook, NINE.index("hypothesis"))
+    explorer = ExplorerPage(notebook, NAMES.index("hypothesis"))
     explorer.type("prior mean", "0.5")
     explorer.type("prior weight", "2")
     for typed, shown in [("0.75", "0.75"), ("0,4", "0.40"), (" .613 ", "0.61"), ("3/4", "0.75")]:
@@ -63,7 +64,7 @@ def test_a_typed_number_moves_the_slider_the_picture_and_python(notebook):
     [("a b dd m", "Enter"), ("0.2.1", "Enter"), ("1/0", "Enter"), (" ", "Tab"), ("0.9", "Escape")],
 )
 def test_nonsense_snaps_back_and_leaves_the_notebook_alone(notebook, typed, then):
-    explorer, cells = ExplorerPage(notebook, NINE.index("hypothesis")), notebook.cells()
+    explorer, cells = ExplorerPage(notebook, NAMES.index("hypothesis")), notebook.cells()
     explorer.type("threshold", "0.5")
     explorer.type("threshold", typed, then)
     expect(explorer.readout("threshold")).to_have_text("0.50")
@@ -80,7 +81,15 @@ def test_nonsense_snaps_back_and_leaves_the_notebook_alone(notebook, typed, then
     ],
 )
 def test_numbers_are_read_as_people_type_them(notebook, name, label, entries):
-    explorer = ExplorerPage(notebook, NINE.index(name))
+    explorer = ExplorerPage(notebook, NAMES.index(name))
     for typed, shown in entries.items():
         explorer.type(label, typed)
         expect(explorer.readout(label)).to_have_text(shown)
+
+
+def test_a_slider_with_one_value_is_disabled(notebook):
+    explorer = ExplorerPage(notebook, len(NAMES))
+    expect(explorer.slider("prior weight")).to_be_disabled()
+    explorer.type("trials", "100")
+    expect(explorer.caption).to_contain_text("82 of 100")
+    assert notebook.errors == []
