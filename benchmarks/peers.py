@@ -37,14 +37,14 @@ PROBLEMS = [
     Problem(
         "triangle, 14 of 17",
         lambda: (bg.Triangle(0, 1, mode=2 / 3), bg.BinomialData(14, 17)),
-        lambda x: stats.triang.pdf(x, 2 / 3) * 680 * x**14 * (1 - x) ** 3,
+        lambda x: stats.triang.pdf(x, 2 / 3) * stats.binom.pmf(14, 17, x),
         (0, 1),
         0.75,
     ),
     Problem(
         "normal, 212 of 640",
         lambda: (bg.Normal(0.5, 0.2), bg.BinomialData(212, 640)),
-        lambda x: stats.norm.pdf(x, 0.5, 0.2) * (x / 0.33) ** 212 * ((1 - x) / 0.67) ** 428,
+        lambda x: stats.norm.pdf(x, 0.5, 0.2) * stats.binom.pmf(212, 640, x),
         (0, 1),
         0.3505,
     ),
@@ -73,20 +73,28 @@ def our_posterior(problem: Problem) -> list[float]:
     return five_summaries(bg.posterior(*problem.ours()), problem)
 
 
-def scipy_posterior(problem: Problem) -> list[float]:
-    total = integrate.quad(problem.product, *problem.bounds)[0]
+def simpson_posterior(problem: Problem, points: int) -> list[float]:
+    """Simpson's rule, with a parabola through the highest three points for the mode."""
+    x = np.linspace(*problem.bounds, points)
+    height = problem.product(x)
+    cdf = integrate.cumulative_simpson(height, dx=x[1] - x[0], initial=0)
+    mean = integrate.simpson(x * height, dx=x[1] - x[0]) / cdf[-1]
+    top = height.argmax()
+    left, middle, right = height[top - 1 : top + 2]
+    mode = x[top] + (x[1] - x[0]) * (right - left) / (4 * middle - 2 * left - 2 * right)
+    median, low, high = np.interp([0.5, (1 - MASS) / 2, (1 + MASS) / 2], cdf / cdf[-1], x)
+    return [mean, median, mode, low, high, 1 - np.interp(problem.threshold, x, cdf / cdf[-1])]
 
-    class Posterior:
-        __make_distribution_version__ = "1.16.0"
-        parameters = {"total": (0, np.inf)}  # noqa: RUF012
-        support = problem.bounds
 
-        def pdf(self, x, total):
-            return problem.product(x) / total
-
-    d = stats.make_distribution(Posterior())(total=total)
-    ends = d.icdf([(1 - MASS) / 2, (1 + MASS) / 2])
-    return [d.mean(), d.median(), d.mode(), *ends, d.ccdf(problem.threshold)]
+def enough_points(problem: Problem) -> int:
+    """The fewest points at which Simpson's rule is as right as the kit: to 1e-7 of the spread."""
+    within = 1e-7 * np.array([1, 1, 1000, 1, 1, 1]) * bg.posterior(*problem.ours()).std()
+    within[-1] = 1e-7
+    for points in (1001, 2001, 5001, 10_001, 20_001, 50_001, 100_001, 200_001):
+        error = np.subtract(simpson_posterior(problem, points), our_posterior(problem))
+        if (np.abs(error) < within).all():
+            return points
+    raise AssertionError(f"The two disagree on {problem.name}.")
 
 
 def our_grid(problem: Problem) -> list[float]:
@@ -122,11 +130,11 @@ def arviz_draws(problem: Problem) -> list[float]:
     return [*ends, np.median(d), d.mean(), np.mean(d > problem.threshold)]
 
 
-def race(job: str, case: str, ours: Callable, peer: str, theirs: Callable, goal: int) -> None:
+def race(job: str, case: str, ours: Callable, peer: str, theirs: Callable) -> None:
     np.testing.assert_allclose(ours(), theirs(), rtol=0.03)
-    our_time, their_time = medians(ours, theirs, seconds=2)
+    our_time, their_time = medians(ours, theirs, seconds=1)
     times = milliseconds(our_time), peer, milliseconds(their_time)
-    print_row(job, case, *times, f"{their_time / our_time:.1f}x", f"{goal}x")
+    print_row(job, case, *times, f"{their_time / our_time:.1f}x")
 
 
 def race_preliz() -> None:
@@ -139,7 +147,6 @@ def race_preliz() -> None:
             lambda a=a, b=b: tuple(bg.Beta(a, b).hpdi(0.89)),
             "PreliZ",
             lambda a=a, b=b: preliz.Beta(a, b).hdi(0.89, fmt="none"),
-            2,
         )
 
 
@@ -148,14 +155,17 @@ def in_new_process(code: str) -> Callable[[], int]:
 
 
 def main() -> None:
-    print_header("job", "problem", "bayesgrid, ms", "peer", "peer, ms", "ratio", "goal")
-    for job, ours, peer, theirs, goal in [
-        ("posterior, five summaries", our_posterior, "SciPy", scipy_posterior, 20),
-        ("grid, five summaries", our_grid, "empiricaldist", empiricaldist_grid, 2),
-        ("grid, draws, summaries", our_draws, "empiricaldist, ArviZ", arviz_draws, 3),
+    print_header("job", "problem", "bayesgrid, ms", "peer", "peer, ms", "ratio")
+    for problem in PROBLEMS:
+        points = enough_points(problem)
+        peer = f"Simpson, {points:,} points", partial(simpson_posterior, problem, points)
+        race("posterior, five summaries", problem.name, partial(our_posterior, problem), *peer)
+    for job, ours, peer, theirs in [
+        ("grid, five summaries", our_grid, "empiricaldist", empiricaldist_grid),
+        ("grid, draws, summaries", our_draws, "empiricaldist, ArviZ", arviz_draws),
     ]:
         for problem in PROBLEMS:
-            race(job, problem.name, partial(ours, problem), peer, partial(theirs, problem), goal)
+            race(job, problem.name, partial(ours, problem), peer, partial(theirs, problem))
     sys.stdout.flush()
     subprocess.run([PRELIZ_PYTHON, __file__, "preliz"], check=True)
     for name, prior in [("triangle", "Triangle(0, 1, mode=2/3)"), ("flat", "Beta(1, 1)")]:
@@ -163,7 +173,7 @@ def main() -> None:
             f"import bayesgrid as bg; bg.posterior(bg.{prior}, bg.BinomialData(14, 17)).eti(0.97)"
         )
         peer = "importing empiricaldist", in_new_process("import empiricaldist")
-        race("new process to first interval", f"{name}, 14 of 17", in_new_process(code), *peer, 3)
+        race("new process to first interval", f"{name}, 14 of 17", in_new_process(code), *peer)
 
 
 if __name__ == "__main__":

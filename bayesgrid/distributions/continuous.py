@@ -102,31 +102,35 @@ class Continuous(Distribution):
             excess[upper] = tail[upper] - self._sf(x[upper])
         return excess / tail, np.exp(self._log_density(x)) / tail
 
-    def _turning_points(self, x: Array, heights: Array) -> Array:
-        """Locate the peaks and troughs that lie between the points `x`."""
-        found = []
-        for sign in (1, -1):
+    def _with_turning_points(self, x: Array, heights: Array, sign: int) -> tuple[Array, Array]:
+        """Add the peaks (`sign` 1) or troughs (-1) that lie between the points `x`."""
 
-            def height(points: Array, sign: int = sign) -> Array:
-                return sign * self._log_density(points)
+        def height(points: Array) -> Array:
+            return sign * self._log_density(points)
 
-            peaks = local_peaks(sign * heights)
-            peaks = peaks[np.isfinite(heights[peaks])]
-            summits = climb(height, x, sign * heights, peaks, self._noise, fan=24)[0]
+        peaks = local_peaks(sign * heights)
+        peaks = peaks[np.isfinite(heights[peaks])]
+        summits, tops = climb(height, x, sign * heights, peaks, self._noise)
+        if self._noise > 1e-11 and peaks.size:
             # Rounding blurs a smooth summit; a parabola through distant points sees past it.
             reach = np.minimum(x[peaks + 1] - x[peaks], x[peaks] - x[peaks - 1]) / 4
-            if self._noise > 1e-11 and peaks.size:
-                left, top, right = (height(summits + side * reach) for side in (-1, 0, 1))
-                vertex = summits + reach * (right - left) / (2 * (2 * top - left - right))
-                summits = np.where(height(vertex) >= top - self._noise, vertex, summits)
-            found.append(summits)
-        return np.concatenate(found)
+            left, right = height(summits - reach), height(summits + reach)
+            vertex = summits + reach * (right - left) / (2 * (2 * tops - left - right))
+            at_vertex = height(vertex)
+            better = at_vertex >= tops - self._noise
+            summits, tops = np.where(better, vertex, summits), np.where(better, at_vertex, tops)
+        x, first = np.unique(np.append(x, summits), return_index=True)
+        return x, np.append(heights, sign * tops)[first]
+
+    @cached_property
+    def _peaks_and_landmarks(self) -> tuple[Array, Array]:
+        """Those points in order, and the log density at each."""
+        return self._with_turning_points(self.landmarks, self._log_density(self.landmarks), 1)
 
     @cached_property
     def _outline(self) -> Outline:
-        x = self.landmarks
-        x = np.union1d(x, self._turning_points(x, self._log_density(x)))
-        return Outline(x, self._log_density(x), self._rough_cdf(x))
+        x, heights = self._with_turning_points(*self._peaks_and_landmarks, -1)
+        return Outline(x, heights, self._rough_cdf(x))
 
     def _highest(self, mass: float) -> Pieces:
         return highest_pieces(self._outline, self._log_density, self._rough_cdf, mass)
@@ -151,13 +155,14 @@ class Continuous(Distribution):
     def mode(self) -> float:
         """Return the highest point of the density, or raise `UndefinedError` if it has none."""
         with np.errstate(all="ignore"):
-            x, heights, below = self._outline
+            x, heights = self._peaks_and_landmarks
         tied = np.flatnonzero(heights >= heights.max() - 10 * self._noise)
         # Two peaks are one unless the density dips between them by more than rounding.
         dips = np.cumsum(heights < heights.max() - 1e4 * self._noise)
         runs = np.split(tied, np.flatnonzero(np.diff(dips[tied])) + 1)
         for run in runs:
-            if below[run[-1]] - below[run[0]] > 0.01 and heights[run[0]] < np.inf:
+            held = np.exp(heights[run[0]]) * (x[run[-1]] - x[run[0]]) if run.size > 1 else 0
+            if 0.01 < held < np.inf:
                 low, high = format_together(x[run[0]], x[run[-1]])
                 raise UndefinedError(
                     f"There is no single mode: the density is flat from {low} to {high}."

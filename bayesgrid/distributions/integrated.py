@@ -65,7 +65,7 @@ class Integrated(Continuous):
         matters = panels.masses > 1e-17
         left, width = panels.left[matters], panels.width[matters]
         # A panel that holds real mass can hold a whole peak, so look inside it too.
-        heavy = panels.masses[matters] > 1e-6
+        heavy = (panels.masses[matters] > 1e-6) & (width > np.ptp(left) / 1000 * (left.size > 300))
         inner = left[heavy, None] + width[heavy, None] * np.array([0.25, 0.5, 0.75])
         edges = [
             cap.edge

@@ -62,11 +62,11 @@ def _integrate(prior: Continuous, data: Data, support: tuple[float, float]) -> I
     except NoMassError:
         tried = np.unique(np.clip(hints, *support))
         raise zeros.impossible(prior, data, tried[prior.log_weight(tried) > -np.inf]) from None
+    zeros.check_density(prior, data, log_product, plan.x, plan.heights)
     if data.cost:
         quick = partial(_log_product, prior, interpolate(data.as_sum(), plan.runs()))
         if plan.agrees_with(quick):
             log_product = quick
-    zeros.check_density(prior, data, log_product, plan.x, plan.heights)
     name = f"Posterior({prior}, {data})"
     result = Integrated(log_product, support, hints, prior.corners, name, data.cost)
     result.fit(plan)

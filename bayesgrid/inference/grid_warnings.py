@@ -53,29 +53,26 @@ def complaint(grid: Grid, is_default: bool) -> str:
 def _clearly_fits(grid: Grid) -> bool:
     """A quick sufficient test, which spares most grids the cost of the true posterior.
 
-    Prior × likelihood must show nothing between the points or beyond the ends, at the landmarks
-    of either factor.
+    Any prior probability that the points miss, between them or beyond the ends, is multiplied
+    by the most that the likelihood can be there. That needs a likelihood with one peak.
     """
-    prior, data, values, mass = grid.prior, grid.data, grid.values, grid.mass
-    peak = mass.argmax()
-    if data.cost or not prior.is_proper or mass[peak] > BLURRED:
+    prior, data = grid.prior, grid.data
+    if data.cost or not prior.is_proper or len(grid._updates) > 1 or grid.mass.max() > BLURRED:
         return False
-    low, high = max(prior.support[0], data.bounds[0]), min(prior.support[1], data.bounds[1])
-    x = np.sort(np.concatenate([prior.landmarks, data.landmarks, grid.support]))
-    x = np.concatenate([x[(x >= low) & (x <= high)], [values[peak]]])
-    log_prior = prior.log_weight(x)
-    if log_prior[-1] < -600:  # The prior may have underflowed nearby.
-        return False
-    logs = log_prior + data.log_weight(x)
-    x, heights = x[:-1], np.exp(logs[:-1] - logs[-1]) * mass[peak]  # As mass for each step.
-    after = np.minimum(np.maximum(values.searchsorted(x), 1), values.size - 1)
-    inside = (x >= values[0]) & (x <= values[-1])
-    if not (heights <= 1.2 * np.maximum(mass[after - 1], mass[after]) + 1e-6)[inside].all():
-        return False
-    beyond = ~(inside[:-1] & inside[1:])
-    at_most = (np.maximum(heights[:-1], heights[1:]) * (x[1:] - x[:-1]))[beyond].sum()
-    open_ends = (values[0] > low) * mass[0] + (values[-1] < high) * mass[-1]
-    return bool(at_most < 1e-4 * grid.step and open_ends < 1e-6)
+    heights = np.exp(grid._log_prior)
+    likelihood = np.exp(grid._log_likelihood - grid._log_likelihood.max())
+    starts = np.arange(0, heights.size - 1, 20)
+    edges = [data.bounds[0], *grid.values[starts].tolist(), grid.support[1], data.bounds[1]]
+    true = np.diff(prior._rough_cdf(np.array(edges)))
+    shown = np.add.reduceat(heights[:-1] + heights[1:], starts) * grid.step / 2
+    between = (np.abs(true[1:-1] - shown) + 1e-15) @ np.maximum.reduceat(likelihood, starts)
+    beyond = 0.0
+    for side, inner in ((0, 1), (-1, -2)):
+        if grid.support[side] not in (data.bounds[side], prior.support[side]):
+            if likelihood[side] > likelihood[inner]:
+                return False
+            beyond += (abs(true[side]) + 1e-15) * likelihood[side]
+    return bool(between + beyond < CUT_OFF / 2 * grid.step * (heights @ likelihood))
 
 
 class Fit(NamedTuple):

@@ -41,8 +41,9 @@ def check_density(
         return
     zero = x[logs == -np.inf]
     data.check_zeros(zero[prior.log_weight(zero) > -np.inf])
-    best = x[logs.argmax()]
-    if not data.accepts(best + np.array([-1e-9, 1e-9]) * (abs(best) or 1)).any():
+    top = logs.argmax()
+    best, alone = x[top], np.isfinite(logs[max(top - 1, 0) : top + 2]).sum() == 1
+    if alone and not data.accepts(best + np.array([-1e-9, 1e-9]) * (abs(best) or 1)).any():
         raise NoMassError(
             f"The model takes θ = {best:g}, but rejects the values around it. {_USE_DISCRETE}"
         )

@@ -1,6 +1,7 @@
 """Counts of events at a steady rate. The conjugate prior is the Gamma."""
 
 import math
+import numbers
 from functools import cached_property
 from typing import Any
 
@@ -48,10 +49,11 @@ class PoissonData(Data):
         self.size = self.values.size
         wrong = (self.values < 0) | (self.values % 1 != 0)
         check_each(wrong, self.values, "Counts must be whole numbers and cannot be negative")
-        given = read_numbers(exposure, "exposure")
-        check_each(given <= 0, given, "Each exposure must be greater than 0")
-        if np.isscalar(exposure) and given.size == 1:
-            given = np.full(self.size, given[0])
+        if isinstance(exposure, numbers.Real):
+            given = np.full(self.size, checks.positive(exposure, "exposure"))
+        else:
+            given = read_numbers(exposure, "exposure")
+            check_each(given <= 0, given, "Each exposure must be greater than 0")
         if given.size != self.size:
             raise ValueError(
                 f"There are {self.size:,} counts but {given.size:,} exposures. Give a list with "

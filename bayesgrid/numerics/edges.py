@@ -105,10 +105,10 @@ def ends_in_rounding(log_function: Function, edge: float, inward: float) -> bool
     A number that is rounded away passes through 3, 2 and 1 times the smallest unit, so its log
     falls in steps, the last of which is log 2. The function is positive towards `edge + inward`.
     """
-    distances = 10 * max(abs(edge), abs(inward)) * np.geomspace(1e-11, 1, 1000)
+    distances = 10 * max(abs(edge), abs(inward)) * np.geomspace(1e-11, 1, 320)
     widths = np.diff(distances)
     slopes = np.diff(log_function(edge + math.copysign(1, inward) * distances)) / widths
     before, middle, after = (slopes[k:][: slopes.size - 2] * widths[1:-1] for k in range(3))
     excess = middle - (before + after) / 2
     steps = excess[(excess > 0.2) & (np.abs(before - after) < 0.05 * excess)] / math.log(2)
-    return bool(steps.size > 1 and abs(steps[0] - round(steps[0])) < 0.02)
+    return bool(steps.size and (excess > 0.05).sum() > 1 and abs(steps[0] - round(steps[0])) < 0.02)

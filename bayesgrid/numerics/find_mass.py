@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesgrid.numerics.search import Function, climb, local_peaks
+from bayesgrid.numerics.search import Function, approach, local_peaks
 from bayesgrid.text.checks import Array, UndefinedError
 
 # Distances to try: every power of 4 at everyday scales, and every sixth one beyond.
@@ -106,15 +106,17 @@ def scan(log_density: Function, spreads: list[Array], cost: float) -> Array:
     while the function is zero at all of them, or has a peak every few points.
     """
     x, heights = np.empty(0), np.empty(0)
-    done, count = 0, int(np.clip(30_000 / cost, 64, 4000)) // len(spreads)
+    done, count = 0, int(np.clip(30_000 / cost, 64, 4000))
     while True:
         shares = np.arange(done + 1, count + 1) * _GOLDEN % 1  # Irregular, so it cannot alias.
-        new = np.concatenate([np.interp(shares, np.linspace(0, 1, s.size), s) for s in spreads])
+        pairs = zip(np.array_split(shares, len(spreads)), spreads, strict=True)
+        new = np.concatenate([np.interp(p, np.linspace(0, 1, s.size), s) for p, s in pairs])
         x, first = np.unique(np.append(x, new), return_index=True)
         heights = np.append(heights, log_density(new))[first]
         peaks = local_peaks(heights)
-        too_few = 8 * peaks.size > x.size or heights.max() == -np.inf
-        if not too_few or x.size > (4000 if peaks.size else 1000):
+        peaks = peaks[heights[peaks] - np.minimum(heights[peaks - 1], heights[peaks + 1]) > 1e-6]
+        too_few = 5 * peaks.size > x.size or heights.max() == -np.inf
+        if not too_few or count > (4000 if peaks.size else 1000):
             return x[np.concatenate([peaks - 1, peaks, peaks + 1, [heights.argmax()]])]
         done, count = count, 4 * count
 
@@ -143,7 +145,7 @@ def survey(log_density: Function, low: float, high: float, hints: Array, cost: f
 
     peaks = local_peaks(heights)
     peaks = peaks[np.argsort(-heights[peaks])[:_MOST_PEAKS]]
-    _, tried, found = climb(log_density, x, heights, peaks, flatness=2, fan=4, hope=20)
+    tried, found = approach(log_density, x, heights, peaks)
     if tried.size:
         x, order = np.unique(np.concatenate([x, tried]), return_index=True)
         heights = np.concatenate([heights, found])[order]

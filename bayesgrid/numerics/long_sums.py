@@ -18,6 +18,9 @@ DEGREE = 24
 # Chebyshev points from 0 to 1. They include both ends, so that no jump can hide beside one.
 NODES = (1 - np.cos(np.linspace(0, np.pi, DEGREE + 1))) / 2
 TO_SERIES = np.linalg.inv(chebyshev.chebvander(2 * NODES - 1, DEGREE)).T
+# From a series on a range to the series of the same polynomial on each eighth of it.
+_EIGHTHS = (np.arange(8)[:, None] + NODES) / 8
+_TO_EIGHTHS = chebyshev.chebvander(2 * _EIGHTHS - 1, DEGREE).transpose(2, 0, 1) @ TO_SERIES
 _POINTS_AT_ONCE = 2**14
 _WORTH_IT = 30  # The least cost for each point that interpolation can reduce.
 
@@ -33,35 +36,39 @@ class Sum(NamedTuple):
 
 def interpolate(exact: Sum, stretches: list[tuple[float, float]]) -> Function:
     """Return the sum as a function that is quick on the first few `stretches`."""
-    if exact.cost >= _WORTH_IT:
-        for low, high in reversed(stretches[:6]):
-            exact = exact._replace(total=InterpolatedSum(exact, low, high))
+    if exact.cost < _WORTH_IT:
+        return exact.total
+    if exact.cost < 500:  # Fewer calls matter more than fewer points.
+        stretches = [(min(stretches)[0], max(stretches)[1])]
+    for low, high in reversed(stretches[:6]):
+        exact = exact._replace(total=InterpolatedSum(exact, low, high))
     return exact.total
 
 
 class InterpolatedSum:
     """The same function as `exact`, to about 1e-10, and quick from `low` to `high`.
 
-    The range is quartered while many terms are not smooth on a part of it.
+    The range is cut into eighths while many terms are not smooth on a part of it.
     """
 
     def __init__(self, exact: Sum, low: float, high: float) -> None:
         self.exact, self.low, self.high = exact, low, high
-        self.levels: list[Array] = []  # For each division, the series of each part.
+        self.series = np.zeros((1, NODES.size))  # Of the smooth terms' sum, on each part.
         # Each term that no polynomial holds yet, and the part on which it is missing.
         part, term = np.zeros(exact.length, np.intp), np.arange(exact.length)
-        for parts in (1, 4, 16, 64):
+        for parts in (1, 8, 64):
             x = low + (high - low) * (part[:, None] + NODES) / parts
             values = exact.term(x.ravel(), term.repeat(NODES.size)).reshape(x.shape)
             series = values @ TO_SERIES
             misfit = np.abs(series[:, -4:]).max(axis=1)
             smooth = np.isfinite(misfit) & (misfit < 1e-11 + 1e-14 * np.abs(series[:, 0]))
-            self.levels.append(np.zeros((parts, NODES.size)))
-            np.add.at(self.levels[-1], part[smooth], series[smooth])
+            sums = [np.bincount(part[smooth], column, parts) for column in series[smooth].T]
+            self.series += np.transpose(sums)
             part, term = part[~smooth], term[~smooth]
-            if parts == 64 or term.size * exact.cost / exact.length / parts < _WORTH_IT:
+            if parts == 64 or term.size * exact.cost / exact.length / parts < 12:
                 break
-            part, term = (4 * part[:, None] + np.arange(4)).ravel(), term.repeat(4)
+            self.series = np.tensordot(self.series, _TO_EIGHTHS, 1).reshape(-1, NODES.size)
+            part, term = (8 * part[:, None] + np.arange(8)).ravel(), term.repeat(8)
         order = np.argsort(part, kind="stable")
         self.left_out, self.starts = term[order], part[order].searchsorted(np.arange(parts + 1))
 
@@ -77,12 +84,10 @@ class InterpolatedSum:
         return np.fmax(result, -np.inf)
 
     def _within(self, x: Array) -> Array:
-        result = np.zeros(x.size)
-        for series in self.levels:
-            position = (x - self.low) / (self.high - self.low) * len(series)
-            part = np.minimum(position.astype(np.intp), len(series) - 1)
-            if series.any():
-                result += chebyshev.chebval(2 * (position - part) - 1, series.T[:, part], False)
+        position = (x - self.low) / (self.high - self.low) * len(self.series)
+        part = np.minimum(position.astype(np.intp), len(self.series) - 1)
+        series = self.series.T.take(part, axis=1) if len(self.series) > 1 else self.series[0]
+        result = chebyshev.chebval(2 * (position - part) - 1, series, tensor=False)
         counts = np.diff(self.starts)[part]
         if counts.any():
             point = np.arange(x.size).repeat(counts)

@@ -115,7 +115,7 @@ class Panels:
             mass, slope = self._within(panel, position)
             return (mass - target) / masses, slope / masses
 
-        position = solve(miss, np.zeros(p.size), np.ones(p.size))
+        position = solve(miss, np.zeros(p.size), np.ones(p.size), target / masses)
         return self._place_in_caps(self.left[panel] + self.width[panel] * position, p)
 
     def _place_in_caps(self, x: Array, p: Array) -> Array:
@@ -148,7 +148,7 @@ def _refine(log_density: Function, plan: Survey, cost: float) -> tuple[Array, Ar
     left, right = plan.left, plan.right
     finished: list[tuple[Array, Array, Array]] = []
     log_finished = log_sum(np.array([cap.log_mass for cap in plan.caps]))
-    log_doubts, highest, last_error = [-math.inf], -math.inf, math.inf
+    log_doubts, highest, last_misfit = [-math.inf], -math.inf, left
     for depth in range(81):
         logs = _evaluate(log_density, left, right)
         tops = np.maximum(logs.max(axis=1), -1e300)
@@ -158,18 +158,19 @@ def _refine(log_density: Function, plan: Survey, cost: float) -> tuple[Array, Ar
         misfit = np.abs(values @ TO_SERIES[:, -4:]).max(axis=1)
         log_errors = log_scales + np.log(misfit)
         log_total = np.logaddexp(log_finished, log_sum(log_masses))
+        highest, many = max(highest, tops.max()), depth > 0 and left.size > 60
 
-        highest = max(highest, tops.max())
-
+        leverage = plan.log_leverage(left, right)
         done = misfit <= np.minimum(1e-11 + 2e-15 * np.abs(tops), 1e-4)
-        if depth and left.size > 60:
-            # Many kinks, jumps or noise: each panel may err by a small share of the peak's width.
-            done |= log_errors - tops <= log_total - highest + math.log(_ROUGH_TOLERANCE)
-        done |= log_errors + plan.log_leverage(left, right) <= log_total + math.log(1e-12)
+        if many:
+            # With many kinks or jumps, each panel may err by a small share of the tail beyond it.
+            log_tails = log_total + np.maximum(tops - highest, math.log(1e-5) - leverage)
+            done |= log_errors <= log_tails + math.log(_ROUGH_TOLERANCE)
+        done |= log_errors + leverage <= log_total + math.log(1e-12)
         stuck = ~done & (right - left <= 16 * np.spacing(np.maximum(-left, right)))
-        # Dividing a panel shrinks the error from a kink or a jump, but not from noise.
-        error = log_sum(log_errors[~done])
-        noisy, last_error = error > last_error - 0.5 and depth > 1, error
+        # Most quarters of a panel with a kink or a jump fit far better. With noise, none does.
+        noisy = many and np.median(misfit) > np.median(last_misfit) / 2
+        last_misfit = misfit[~done]
         if depth == 80 or left.size > _MOST_PANELS or (noisy and left.size * cost > 40_000):
             stuck = ~done
         log_doubts.append(log_sum(log_errors[stuck]))

@@ -8,15 +8,22 @@ from numpy.typing import NDArray
 from bayesgrid.text.checks import Array
 
 Function = Callable[[Array], Array]
+_CROWDED = 8.0 ** -np.arange(2, 13)
+_EVEN_THEN_CROWDED = np.append(np.arange(1, 24) / 24, _CROWDED)
 
 
-def solve(function: Callable[[Array], tuple[Array, Array]], low: Array, high: Array) -> Array:
+def solve(
+    function: Callable[[Array], tuple[Array, Array]],
+    low: Array,
+    high: Array,
+    start: Array | None = None,
+) -> Array:
     """Find where an increasing function crosses zero in each bracket.
 
     `function` gives values and slopes. Newton steps are taken while they stay in the bracket
     and shrink; otherwise the bracket is halved.
     """
-    x, last_step = (low + high) / 2, high - low
+    x, last_step = (low + high) / 2 if start is None else start, high - low
     done = ~(low < high)
     for turn in range(300):
         value, slope = function(x)
@@ -63,39 +70,71 @@ def local_peaks(heights: Array) -> NDArray[np.intp]:
 
 
 def climb(
-    function: Function,
-    x: Array,
-    heights: Array,
-    peaks: NDArray[np.intp],
-    flatness: float,
-    fan: int,
-    hope: float = np.inf,
-) -> tuple[Array, Array, Array]:
+    function: Function, x: Array, heights: Array, peaks: NDArray[np.intp], flatness: float
+) -> tuple[Array, Array]:
     """Close in on `peaks` until each is within `flatness` of the points beside it.
 
-    Each round tries `fan` points on either side. A peak is left once `hope` times its rise
-    above those points would not bring it near the highest. Returns the summits, then every
-    point tried and its height.
+    Returns the summits and their heights. Points crowd towards the best point so far, where a
+    kink would be, and towards the top of the parabola through the best three.
+    """
+    around = peaks[:, None] + np.array([-1, 0, 1])
+    trio, levels = x[around], heights[around]
+    for _ in range(40):
+        if not (busy := _unfinished(trio, levels, flatness)).size:
+            break
+        left, top, right = trio[busy].T[:, :, None]
+        drop_left, drop_right = (levels[busy, 1:2] - levels[busy, ::2]).T[:, :, None]
+        pull_left, pull_right = (top - left) * drop_right, (right - top) * drop_left
+        shift = (pull_right * (right - top) - pull_left * (top - left)) / (pull_left + pull_right)
+        vertex = np.where(np.isfinite(shift), top + shift / 2, top)
+        sides = [top + (end - top) * _EVEN_THEN_CROWDED for end in (left, right)]
+        sides += [vertex + (end - vertex) * _CROWDED for end in (left, right)]
+        _keep_highest(function, np.hstack(sides), trio, levels, busy)
+    return trio[:, 1], levels[:, 1]
+
+
+def approach(
+    function: Function, x: Array, heights: Array, peaks: NDArray[np.intp]
+) -> tuple[Array, Array]:
+    """Close in on `peaks` of a log density until each is resolved. Return all points tried.
+
+    A peak is left once 20 times its rise above the points beside it would not make it count.
     """
     around = peaks[:, None] + np.array([-1, 0, 1])
     trio, levels = x[around], heights[around]
     tried, found = [x[:0]], [x[:0]]
-    steps = np.arange(1, fan + 1) / fan
     for _ in range(40):
-        wide = trio[:, 2] - trio[:, 0] > 4 * np.spacing(np.abs(trio[:, 1]))
-        rise = levels[:, 1] - levels.min(axis=1)
-        contends = ~(levels[:, 1] + hope * rise < levels.max(initial=-np.inf) - 100)
-        busy = np.flatnonzero(wide & (rise > flatness) & contends)
-        if not busy.size:
+        busy = _unfinished(trio, levels, flatness=2)
+        hoped = levels[busy, 1] + 20 * (levels[busy, 1] - levels[busy].min(axis=1))
+        if not (busy := busy[hoped > levels.max(initial=-np.inf) - 100]).size:
             break
         left, top, right = trio[busy].T[:, :, None]
-        points = np.hstack([top + (left - top) * steps[::-1], top, top + (right - top) * steps])
-        points = np.clip(points, left, right)
-        values = function(points.ravel()).reshape(points.shape)
-        best = np.where(values.max(axis=1) > values[:, fan], values.argmax(axis=1), fan)
-        keep = np.clip(best[:, None] + np.array([-1, 0, 1]), 0, 2 * fan)
-        rows = np.arange(busy.size)[:, None]
-        trio[busy], levels[busy] = points[rows, keep], values[rows, keep]
+        points = np.hstack(
+            [top + (end - top) * np.array([0.25, 0.5, 0.75]) for end in (left, right)]
+        )
         tried.append(points.ravel())
-        found.append(values.ravel())
-    return trio[:, 1], np.concatenate(tried), np.concatenate(found)
+        found.append(_keep_highest(function, points, trio, levels, busy).ravel())
+    return np.concatenate(tried), np.concatenate(found)
+
+
+def _unfinished(trio: Array, levels: Array, flatness: float) -> NDArray[np.intp]:
+    wide = trio[:, 2] - trio[:, 0] > 4 * np.spacing(np.abs(trio[:, 1]))
+    return np.flatnonzero(wide & (levels[:, 1] - levels.min(axis=1) > flatness))
+
+
+def _keep_highest(
+    function: Function, new: Array, trio: Array, levels: Array, busy: NDArray[np.intp]
+) -> Array:
+    """Replace each busy trio by its highest point and that point's neighbours, with `new` added."""
+    new = np.clip(new, trio[busy, :1], trio[busy, 2:])
+    found = function(new.ravel()).reshape(new.shape)
+    # The best point so far comes first, so that it wins a tie.
+    points = np.hstack([trio[busy][:, [1, 0, 2]], new])
+    values = np.hstack([levels[busy][:, [1, 0, 2]], found])
+    rows, best = np.arange(busy.size), values.argmax(axis=1)
+    offsets = points - points[rows, best, None]
+    before = np.where(offsets < 0, offsets, -np.inf).argmax(axis=1)
+    after = np.where(offsets > 0, offsets, np.inf).argmin(axis=1)
+    keep = rows[:, None], np.stack([before, best, after], axis=1)
+    trio[busy], levels[busy] = points[keep], values[keep]
+    return found

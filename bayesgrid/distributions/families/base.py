@@ -29,8 +29,8 @@ class Family(Continuous):
     @abstractmethod
     def _arguments(self) -> dict[str, float]: ...
 
-    def _turning_points(self, x: Array, heights: Array) -> Array:
-        return x[:0]  # The corners already include them.
+    def _with_turning_points(self, x: Array, heights: Array, sign: int) -> tuple[Array, Array]:
+        return x, heights  # The corners already include them.
 
     def _verified(self, x: Array, p: Array) -> Array:
         """Solve again where SciPy's quantiles `x` are wrong, as some are at large counts."""
