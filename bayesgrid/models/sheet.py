@@ -49,14 +49,15 @@ def read_counts(source: str | Path, groups: Sequence[Any]) -> pd.DataFrame:
     cells, header = load_cells(source)
     cells = cells[(cells != "").any(axis=1)]
     above, body = cells.loc[: header - 1], cells.loc[header + 1 :]
-    place = _column_places(list(cells.loc[header]))
+    headings = cells.iloc[len(above)]
+    place = _column_places(list(headings))
     text = cells[place].set_axis(COLUMNS, axis=1).replace(r"(?<=\d)[.,]00?$", "", regex=True)
     counts = text[_COUNTS].map(_whole_number)
     _stop(above, counts.notna().all(axis=1), "These counts stand above the header. Move them down")
 
     rows = counts.assign(group=text["group"]).loc[body.index, COLUMNS]
     blank = (text.loc[body.index, _COUNTS] == "").all(axis=1)
-    _check_layout(body, cells.loc[header], blank & ~rows["group"].isin(names))
+    _check_layout(body, headings, blank & ~rows["group"].isin(names))
     _stop(
         body,
         ~blank & ~(rows["successes"] <= rows["trials"]),
@@ -127,11 +128,11 @@ def _check_totals(body: pd.DataFrame, rows: pd.DataFrame, labels: list[int]) -> 
     advice = "These rows look like totals, which would count the data twice. Delete them"
     _stop(body, _contains(body.loc[rows.index, labels], _TOTAL), advice)
     for key in (rows["group"], [0] * len(rows)):
-        among = rows.groupby(key)[_COUNTS]
+        among = rows[_COUNTS].groupby(key)
         is_half = (2 * rows[_COUNTS] == among.transform("sum")).all(axis=1)
         _stop(
             body,
-            is_half & (among.transform("size") > 2),
+            is_half & (among["trials"].transform("size") > 2),
             f"{advice} (if such a row is real, enter it as two)",
         )
 

@@ -158,6 +158,7 @@ def test_slides_start_by_a_next_link_and_after_a_reload(lab):
             start_at(lecture, RECAP)
             cell(lecture, SLIDES[RECAP][0]).get_by_role("link", name="Point estimates").click()
             expect_slide(lecture, first)
+            expect(lecture.page.locator(".jp-NotebookPanel").first).to_have_css("opacity", "0")
             press(lecture, "Space", second)
             leave(lecture)
             lecture.wait_until_idle()
