@@ -56,7 +56,7 @@ def prior(
     (1.0, 1.0)
     """
     if prior is None:
-        if exposure is not None or getattr(data, "bounds", (0, 1)) != (0, 1):
+        if exposure is not None or getattr(data, "stated_bounds", (0, 1)) != (0, 1):
             raise ValueError("Give a prior to start from: the lecture's is for a probability.")
         prior = Beta.matching(quantiles={0.5: 0.6, SURE: 0.8})
     given = as_distribution(prior)

@@ -52,6 +52,8 @@ def grid(
     """
     if not isinstance(grid, Grid):
         raise TypeError(f"This plot needs a grid from bg.grid(prior, data), not {grid!r}.")
+    if exact is None and grid.data is None:
+        raise ValueError("This grid has no prior and data of its own. Give its density as exact=.")
     exact = posterior(grid.prior, grid.data) if exact is None else as_distribution(exact)
     xlim = view(grid, exact) if xlim is None else checked_range(xlim)
     bars, truth = shape_of(grid, xlim, density=True), shape_of(exact, xlim, density=True)

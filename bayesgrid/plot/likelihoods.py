@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from bayesgrid.distributions import Density, Discrete, Distribution, UndefinedError, as_distribution
 from bayesgrid.inference import posterior
 from bayesgrid.models.base import Data
+from bayesgrid.numerics.find_mass import NoMassError
 from bayesgrid.plot.render.axes import draw
 from bayesgrid.plot.scene import regions
 from bayesgrid.plot.scene.marks import Label, Scene
@@ -43,8 +44,8 @@ def update(
     >>> [label.get_text() for label in ax.texts]
     ['posterior', 'likelihood (scaled)', 'prior']
     """
-    prior = as_distribution(prior)
     post = posterior(prior, data)
+    prior = as_distribution(prior)
     if names := by_name(prior):
         scaled = posterior(Discrete(list(names)), data)
         series = {
@@ -67,6 +68,7 @@ def update(
     return draw(Scene([panel], alt), ax)
 
 
+@np.errstate(divide="ignore")
 def likelihood(
     data: Data,
     *,
@@ -96,6 +98,8 @@ def likelihood(
     if data.hypotheses:
         equal = Discrete(data.hypotheses)
         logs = data.log_weight_on(equal.values, equal.names)
+        if logs.max() == -np.inf:
+            raise ValueError("The likelihood is zero under every hypothesis.")
         heights, ylabel = _heights(logs + data.log_offset)
         if equal.names:
             series = {"": dict(zip(equal.names, heights, strict=True))}
@@ -133,6 +137,12 @@ def _under_a_flat_prior(data: Data, xlim: Range | None) -> Distribution:
         raise ValueError(
             "This likelihood does not fall away on both sides, so say which values of θ to "
             "show, as in xlim=(0, 10)."
+        ) from error
+    except NoMassError as error:
+        raise ValueError(
+            f"There is no stretch of θ{' within xlim' if xlim else ''} on which the likelihood of "
+            f"{data} is above zero. If θ takes only whole numbers or names, list them, as in "
+            "bg.plot.update(bg.Discrete(range(1, 50)), data)."
         ) from error
     return scaled
 

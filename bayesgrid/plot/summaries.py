@@ -69,7 +69,8 @@ def density(
         f"The distribution of {xlabel}. Its median is {median}, "
         f"and its middle 90% runs from {low} to {high}."
     )
-    return draw(Scene([shape.panel(shape.filled(), xlabel=xlabel, title=title or "")], alt), ax)
+    marks = shape.filled() + regions.beyond_labels(d, shape, -np.inf, np.inf)
+    return draw(Scene([shape.panel(marks, xlabel=xlabel, title=title or "")], alt), ax)
 
 
 def estimates(

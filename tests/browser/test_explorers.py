@@ -32,6 +32,17 @@ def test_dragging_up_and_to_the_right_raises_the_value(notebook, name, control):
     notebook.wait_for(f"bool({name}.values[{control!r}] > {opening})")
 
 
+def test_a_press_takes_the_nearer_of_two_handles_and_keeps_it(notebook):
+    explorer = ExplorerPage(notebook, NAMES.index("prior"))
+    explorer.drag((0.62, 0.75), (0.3, 0.75))
+    notebook.wait_for("prior.values == {'guess': 0.3, 'below': 0.8, 'trials': 17}")
+    explorer.drag((0.78, 0.9), (0.5, 0.9), (0.2, 0.9))
+    expect(explorer.problem).to_contain_text("only 50% sure")
+    explorer.drag((0.2, 0.9), (0.3, 0.9), (0.6, 0.9))
+    notebook.wait_for("prior.values == {'guess': 0.3, 'below': 0.6, 'trials': 17}")
+    expect(explorer.problem).to_be_empty()
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_the_page_and_python_agree_after_every_control_has_moved(notebook, name):
     explorer = ExplorerPage(notebook, NAMES.index(name))

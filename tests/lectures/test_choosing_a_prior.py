@@ -17,7 +17,7 @@ def beta_through(median, upper):
 
 
 HERS, COACH, SURE = beta_through(0.6, 0.8), beta_through(0.75, 0.85), beta_through(0.5, 0.52)
-BY_HER, BY_SCEPTIC = stats.betabinom(17, *HERS), stats.betabinom(17, 50, 50)
+BY_HER, BY_DOUBTER = stats.betabinom(17, *HERS), stats.betabinom(17, 50, 50)
 CLAIMS = [
     ("a = {:.2f}, b = {:.2f}", *HERS),
     ("a probability of {:.2f} to P.S. doing no better", stats.beta(*HERS).cdf(0.5)),
@@ -33,15 +33,16 @@ CLAIMS = [
     ("above {:.1f} mean", np.log(9)),
     ("θ > 0.9) = {:.2f}", 1 - np.log(9) / 5),
     ("interval: [{:.0f}, {:.0f}]", *stats.nbinom(4, 0.5).interval(0.89)),
+    ("expects {:.0f} to {:.0f} falls", *stats.nbinom(4, 0.5).interval(0.89)),
     ("= {:.1f}$, and the large", 7 / 1.25),
     ("(1 + 5) = {:.1f}", 64 / 6),
     ("the evidence: {:.4f}", BY_HER.pmf(14)),
-    ("flat {:.4f} sceptic {:.4f}", 1 / 18, BY_SCEPTIC.pmf(14)),
-    ("by about {:.0f} to 1", BY_HER.pmf(14) / BY_SCEPTIC.pmf(14)),
+    ("flat {:.4f} doubter {:.4f}", 1 / 18, BY_DOUBTER.pmf(14)),
+    ("by about {:.0f} to 1", BY_HER.pmf(14) / BY_DOUBTER.pmf(14)),
     ("about {:.0f} throws", sum(COACH)),
     ("of {:.3f}, more than the 1 in {:.0f}", stats.betabinom(10, *COACH).pmf(10), 0.75**-10),
     ("{:.3f} to no falls", (0.01 / 1.01) ** 0.01),
-    ("by {:.3f} to {:.3f}", BY_SCEPTIC.pmf(9), 1 / 18),
+    ("by {:.3f} to {:.3f}", BY_DOUBTER.pmf(9), 1 / 18),
 ]
 
 

@@ -95,6 +95,10 @@ def test_the_null_hypothesis_shades_its_probability(kind):
     assert shaded(ax, d, slice(1)) == pytest.approx(written, abs=0.003)
 
 
+def test_infinite_draws_are_said_to_be_off_the_axis():
+    assert said_to_be_beyond(bg.plot.density(1 / bg.Draws([0, 1, 2, 3] * 30))) == 0.25
+
+
 def test_whole_numbers_get_a_bar_each():
     ax = bg.plot.probability(KINDS["draws of counts"], at_most=2)
     heights = [path.vertices[:, 1].max() for path in ax.collections[0].get_paths()]

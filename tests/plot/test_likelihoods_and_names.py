@@ -56,8 +56,8 @@ def test_a_likelihood_that_levels_off_needs_limits_and_has_no_peak():
 
 def test_listed_likelihoods_are_bars():
     assert lengths(bg.plot.likelihood(VANILLA)) == pytest.approx([0.75, 0.5])
-    bars = bg.plot.likelihood(bg.Likelihood({4: 0.25, 8: 0.125})).collections[0].get_paths()
-    assert [bar.vertices[:, 1].max() for bar in bars] == pytest.approx([0.25, 0.125])
+    bars = bg.plot.likelihood(bg.Likelihood({2: 0, 4: 0.25, 8: 0.125})).collections[0].get_paths()
+    assert [bar.vertices[:, 1].max() for bar in bars] == pytest.approx([0, 0.25, 0.125])
 
 
 def test_names_get_a_bar_from_prior_likelihood_and_posterior():
@@ -87,6 +87,9 @@ def test_many_long_names_stay_legible():
         (lambda: bg.plot.predictive_check(BOWLS, 1, xlim=(0, 1)), "Names have no size"),
         (lambda: bg.plot.overlay({"a": BOWLS, "b": bg.Beta(1, 1)}), "cannot share an axis"),
         (lambda: bg.plot.density(bg.Discrete([f"n{k}" for k in range(31)])), "room for 30"),
+        (lambda: bg.plot.likelihood(bg.Likelihood({"a": 0, "b": 0})), "zero under every"),
+        (lambda: bg.plot.likelihood(bg.BinomialData(1, 2), xlim=(2, 3)), "within xlim"),
+        (lambda: bg.plot.likelihood(bg.ModelData([3], lambda n: stats.binom(n, 0.5))), "whole"),
         (lambda: bg.plot.likelihood(bg.Beta(1, 1)), "needs data"),
         (lambda: bg.plot.likelihood(bg.NormalData([1, 2])), "two unknown parameters"),
     ],

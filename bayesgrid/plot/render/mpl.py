@@ -108,7 +108,7 @@ def draw_panel(panel: Panel, ax: Axes) -> None:
     room = _box_of(ax).width
     ax.set_title(_wrapped(panel.title, room), loc="left", y=1, color=_INK, pad=9, **_font())
     ax.set_xlabel(style.shorten(panel.xlabel, room), color=_INK, **_font())
-    ax.set_ylabel(panel.ylabel, color=_INK, **_font())
+    ax.set_ylabel(panel.ylabel, color=_INK, labelpad=2.5, **_font())
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines["left"].set_visible(panel.yticks != ())
     ax.spines[:].set_color(style.COLORS["muted"])

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from bayesgrid.distributions import Discrete, Distribution
 from bayesgrid.plot.render.style import shorten, text_width
+from bayesgrid.plot.render.ticks import ticks
 from bayesgrid.plot.scene.marks import Band, Curve, Label, Mark, Panel, Scene
 from bayesgrid.text.formatting import format_probability
 
@@ -58,6 +59,7 @@ def named_bars(
         quantity,
         "" if xlabel == "θ" else xlabel,
         title or "",
+        xticks=ticks(0, longest, 300, True),
         yticks=tuple((-row * pitch, shorten(name, 200)) for row, name in enumerate(names)),
     )
     height = 82 + max(round(_BAR * pitch * len(names)), 130)

@@ -39,13 +39,14 @@ def likelihood_bulk(data: Any, near: Range) -> tuple[float, ...]:
     return float(x[0]), float(x[-1])
 
 
+@np.errstate(divide="ignore")
 def update_shapes(
     prior: Distribution, data: Any, post: Distribution, xlim: Range
 ) -> dict[str, Shape]:
     """Return the three shapes by name. The likelihood is scaled to a total of 1."""
     before, after = shape_of(prior, xlim), shape_of(post, xlim)
     if isinstance(prior, Discrete):
-        likelihood = shape_of(prior.reweighted(data.log_likelihood(prior.values)), xlim)
+        likelihood = shape_of(prior.reweighted(data.log_weight_on(prior.values)), xlim)
     else:
         low, high = np.clip(data.bounds, *xlim)
         x = np.union1d(np.linspace(low, high, 300), np.clip(after.x, low, high))
