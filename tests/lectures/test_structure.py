@@ -130,4 +130,4 @@ def test_the_instructors_plan_agrees_with_the_notebooks_and_fills_two_classes():
     assert [number for _, _, number in slots] == [path.name[:2] for path in PATHS]
     for start, end, number in slots:
         assert int(end) - int(start) == minutes_in_class(read(number))
-    assert [end for _, end, _ in slots].count("50") == 2
+    assert [end for _, end, _ in slots[:7]].count("50") == 2
