@@ -31,27 +31,6 @@ def grading_metadata(cell: NotebookNode) -> dict[str, Any]:
     return dict(cell.metadata.get("nbgrader") or {})
 
 
-def find_copies(cells: list[NotebookNode], original: NotebookNode) -> list[NotebookNode]:
-    """A released cell and any copies of it in a submission: a copy keeps only the metadata."""
-    name = grading_metadata(original).get("grade_id")
-    return [
-        cell
-        for cell in cells
-        if cell.get("id") == original.id
-        or (
-            name
-            and cell.metadata.get("nbgrader")
-            and cell.metadata.nbgrader.get("grade_id") == name
-        )
-    ]
-
-
-def find_cell(cells: list[NotebookNode], original: NotebookNode) -> list[NotebookNode]:
-    """The released cell itself if the submission still has it, and otherwise its copies."""
-    copies = find_copies(cells, original)
-    return [cell for cell in copies if cell.get("id") == original.id] or copies
-
-
 def positions(cells: list[NotebookNode], wanted: list[NotebookNode]) -> list[int]:
     """Where these very cells stand; `list.index` would confuse a cell with an equal copy."""
     identities = set(map(id, wanted))

@@ -47,11 +47,12 @@ def test_a_copy_sealed_in_format_1_still_checks(saved, capsys):
 
 def test_by_default_no_student_code_runs_and_no_file_changes(run_grade, saved, tmp_path):
     saved.cells.append(new_code_cell(f"open({str(tmp_path / 'ran')!r}, 'w')"))
+    saved.cells.append(new_code_cell("bg.Beta(8, 4).expect(abs)"))
     content = write(saved, tmp_path / "ann.ipynb").read_bytes()
     row = run_grade({"ann.ipynb": content})["ann"]
     assert marks(row) == ["2", "0", "not yet marked", "2"]
     assert (row["status"], row["pending"], row["out_of"]) == ("not yet marked", "3", "6")
-    assert not (tmp_path / "ran").exists()
+    assert not (tmp_path / "ran").exists() and row["notes"] == ""
     assert [path.read_bytes() for path in (tmp_path / "in").iterdir()] == [content]
 
 

@@ -180,6 +180,20 @@ def test_blackboard_s_receipt_holds_a_blank_open_only_if_something_was_typed(com
     assert [row["q3"] for row in command(files)[0].values()] == ["0", "see files"]
 
 
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["work.ipynb", "scan.pdf"],
+        ["ann.ipynb", "Ann page 2.jpg", "anne.ipynb"],
+        ["coin (1).ipynb", "coin (1).pdf", "coin.ipynb"],
+    ],
+)
+def test_a_loose_file_goes_with_its_notebook(command, saved, names):
+    rows, _ = command(dict.fromkeys(names, answer(saved, q3="")))
+    held = [name for name, row in rows.items() if row["q3"] == "see files"]
+    assert held == [names[0].removesuffix(".ipynb")]
+
+
 def test_gradescope_s_folders_get_their_names(command):
     listing = """
 submission_9001:

@@ -40,7 +40,7 @@ def grade(
     folder = Folder(out)
     _require_room(folder, source, with_roster=roster is not None)
     book = Book(assignment.name, assignment.title, list(map(QuestionText.of, assignment.questions)))
-    with open_files(source, (out, assignment.path)) as (files, refused):
+    with open_files(source, (out, assignment.path, roster or out)) as (files, refused):
         if not any(file.is_notebook or file.is_zip for file in files) and not (
             files and folder.results.exists()
         ):

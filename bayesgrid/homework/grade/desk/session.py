@@ -111,6 +111,7 @@ class Session:
             notes = [
                 "There are notes on this submission. They may name it: show names to read them."
             ]
+        by_question = zip(*(result.outcomes for result in self.results.values()), strict=True)
         context = {
             "folder": self.folder,
             "book": self.book,
@@ -121,7 +122,7 @@ class Session:
             "files": [(self.file_name(i), file.is_notebook) for i, file in enumerate(self.files)],
             "queue": [(self.label(student), student in still_open) for student in queue],
             "place": queue.index(self.student),
-            "open_counts": [len(self._open(i)) for i in range(len(self.book.questions))],
+            "open_counts": [sum(o.points is None for o in each) for each in by_question],
         }
         parts = ("bar", "answer", "rubric")
         return {

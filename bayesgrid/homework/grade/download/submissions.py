@@ -57,6 +57,9 @@ def sort_out(
         r.student.casefold(): r.student for r in known if SEVERAL in " ".join(r.remarks + r.notes)
     }
     plain, nobodys = _by_plain_name(rest, wrapper, own_names, merged)
+    if len(plain) == 1 and not by_id:  # one student's files, whatever they are called
+        plain[0].files |= dict.fromkeys(nobodys, Origin())
+        nobodys = []
     return [*by_id.values(), *plain], nobodys
 
 
@@ -123,13 +126,18 @@ def _by_plain_name(
             each.remarks.append("Another submission has nearly this name. They are kept apart.")
         elif name:
             each.student = name
-    by_name = {each.student.casefold(): each for each in found if not each.unsure}
+    return found, _attach(others, found)
+
+
+def _attach(files: list[File], found: list[Submission]) -> list[File]:
+    """Put ann.pdf and "ann page 2.jpg" with ann.ipynb. Return the files that go with no one."""
+    by_name = {each.student.casefold(): each for each in found}
     nobodys = []
-    for file in others:  # ann.pdf and "ann page 2.jpg" go with ann.ipynb
-        name = _tidy(plain_name(file.name)).casefold()
+    for file in files:
+        name = _tidy(_stem(file.name)).casefold()
         starts = [name, *(name[: gap.start()] for gap in re.finditer(r"[\W_]", name))]
         if owners := [start for start in starts if start in by_name]:
             by_name[max(owners, key=len)].files[file] = Origin()
         else:
             nobodys.append(file)
-    return found, nobodys
+    return nobodys

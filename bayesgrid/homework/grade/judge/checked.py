@@ -13,7 +13,6 @@ from bayesgrid.homework.grade.judge.rerun import Run
 from bayesgrid.homework.grade.judge.variants import Variant
 from bayesgrid.homework.grade.judge.work import parts_of
 from bayesgrid.homework.grade.results import Outcome, QuestionText, State, answer_id, old_id
-from bayesgrid.homework.notebooks import find_cell, find_copies
 from bayesgrid.homework.release.assignment import Question
 
 Records = list[tuple[NotebookNode, Record]]
@@ -84,7 +83,7 @@ def edited_data(question: Question, layout: Layout) -> list[NotebookNode]:
     """The given cells above a question that the student changed."""
     order = [cell.id for cell in layout.assignment.cells]
     above = order[: order.index(question.cell.id)]
-    return [cell for given in layout.given() if given.id in above for cell in layout.edited(given)]
+    return [cell for given in layout.given if given.id in above for cell in layout.edited(given)]
 
 
 def _judge(question: Question, variant: Variant, record: Record) -> Outcome:
@@ -149,12 +148,12 @@ def _is_current(
     return all(
         any(ran_before(cell, released) for cell in copies)
         for released in question.work
-        if (copies := find_cell(layout.cells, released))
+        if (copies := layout.find(released))
     )
 
 
 def _unrecorded(question: Question, layout: Layout, stopped: str) -> Outcome:
-    checks = find_copies(layout.cells, question.cell)
+    checks = layout.copies(question.cell)
     cells = layout.answer_cells(question) + layout.added(question) + checks
     if error := next(filter(None, map(first_error, cells)), ""):
         state, reason = State.ERROR, f"The code raised {error}"

@@ -1,12 +1,13 @@
 """Find the released cells in a submission, and the question that each added cell belongs to."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from functools import cached_property
 
 from nbformat import NotebookNode
 
 from bayesgrid.homework.check.record import code_digest
-from bayesgrid.homework.notebooks import find_cell, find_copies, grading_metadata, is_setup
+from bayesgrid.homework.notebooks import grading_metadata, is_setup
 from bayesgrid.homework.release.assignment import Assignment, Question
 
 _CHECK = re.compile(r"""^\w+\.check\(\s*["'](.+?)["']""", re.M)
@@ -18,6 +19,12 @@ class Layout:
     def __init__(self, assignment: Assignment, cells: list[NotebookNode]) -> None:
         self.assignment, self.cells = assignment, cells
         self._restore_ids()
+        self._copies = defaultdict(list)
+        names = {grading_metadata(cell).get("grade_id"): cell["id"] for cell in assignment.cells}
+        for cell in cells:  # a copy of a cell keeps only its metadata
+            name = grading_metadata(cell).get("grade_id")
+            for released_id in {cell.get("id"), name and names.get(name)}:
+                self._copies[released_id].append(cell)
         self._added: dict[str, list[NotebookNode]] = {q.name: [] for q in assignment.questions}
         owners: dict[str, str] = {}
         waiting = []
@@ -34,6 +41,15 @@ class Layout:
             elif owner and self.is_added(cell):
                 self._added[owner].append(cell)
 
+    def copies(self, released: NotebookNode) -> list[NotebookNode]:
+        """A released cell and any copies of it."""
+        return list(self._copies[released["id"]])
+
+    def find(self, released: NotebookNode) -> list[NotebookNode]:
+        """The released cell itself if the submission still has it, and otherwise its copies."""
+        copies = self.copies(released)
+        return [cell for cell in copies if cell.get("id") == released["id"]] or copies
+
     def is_added(self, cell: NotebookNode) -> bool:
         return not (self.assignment.has_cell(cell) or cell.metadata.get("nbgrader"))
 
@@ -42,12 +58,13 @@ class Layout:
         return self._added[question.name]
 
     def answer_cells(self, question: Question) -> list[NotebookNode]:
-        return [cell for released in question.work for cell in find_cell(self.cells, released)]
+        return [cell for released in question.work for cell in self.find(released)]
 
     def in_order(self, wanted: list[NotebookNode]) -> list[NotebookNode]:
         identities = set(map(id, wanted))
         return [cell for cell in self.cells if id(cell) in identities]
 
+    @cached_property
     def given(self) -> list[NotebookNode]:
         """The released code that students are not to change: the imports and the data."""
         return [
@@ -56,13 +73,13 @@ class Layout:
             if cell.cell_type == "code"
             and (role := grading_metadata(cell)).get("locked")
             and not role.get("grade")
-            and cell.id != self.assignment.setup.id
+            and not is_setup(cell)
         ]
 
     def edited(self, released: NotebookNode) -> list[NotebookNode]:
         """The student's versions of a released cell whose code is not the released code."""
-        copies = find_copies(self.cells, released)
-        return [c for c in copies if code_digest(c.source) != code_digest(released.source)]
+        changed = [cell for cell in self.copies(released) if cell.source != released.source]
+        return [c for c in changed if code_digest(c.source) != code_digest(released.source)]
 
     def _restore_ids(self) -> None:
         released = self.assignment.cells

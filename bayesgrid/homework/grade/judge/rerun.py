@@ -12,8 +12,6 @@ from bayesgrid.homework.execute import execute_apart
 from bayesgrid.homework.files import write_whole
 from bayesgrid.homework.grade.judge.layout import Layout
 from bayesgrid.homework.notebooks import (
-    find_cell,
-    find_copies,
     is_setup,
     parse_notebook,
     positions,
@@ -51,14 +49,15 @@ def restore_cells(layout: Layout) -> None:
     since a student may have worked the answer out in any of those places.
     """
     cells, assignment = layout.cells, layout.assignment
-    given = {cell.id for cell in layout.given()}
+    given = {cell.id for cell in layout.given}
     previous: list[NotebookNode] = []
     for released in assignment.cells:
-        if released.id == assignment.setup.id and not any(map(is_setup, cells)):
-            _insert_after(cells, previous, assignment.sealed_setup(keys=False))
-        elif released.id in given and (layout.edited(released) or not find_cell(cells, released)):
-            _insert_after(cells, find_copies(cells, released) or previous, released)
-        previous = find_cell(cells, released) or previous
+        found = layout.copies(released)
+        if is_setup(released) and not any(map(is_setup, cells)):
+            found = _insert_after(cells, previous, assignment.sealed_setup(keys=False))
+        elif released.id in given and (layout.edited(released) or not found):
+            found = _insert_after(cells, found or previous, released)
+        previous = found or previous
     checked = [question for question in assignment.questions if question.key]
     at_the_end = [nbformat.from_dict(question.cell) for question in checked]
     for question in checked:
@@ -68,7 +67,7 @@ def restore_cells(layout: Layout) -> None:
 
 def _restore_check(layout: Layout, question: Question) -> None:
     cells, added = layout.cells, layout.added(question)
-    checks, answers = find_copies(cells, question.cell), layout.answer_cells(question)
+    checks, answers = layout.copies(question.cell), layout.answer_cells(question)
     stubs = {code_digest(released.source) for released in question.work}
     for cell in answers:  # an untouched `x = ...` must not undo the work in a new cell above it
         if added and code_digest(cell.source) in stubs:
@@ -85,5 +84,7 @@ def _restore_check(layout: Layout, question: Question) -> None:
 
 def _insert_after(
     cells: list[NotebookNode], anchors: list[NotebookNode], released: NotebookNode
-) -> None:
-    cells.insert(max(positions(cells, anchors), default=-1) + 1, nbformat.from_dict(released))
+) -> list[NotebookNode]:
+    cell = nbformat.from_dict(released)
+    cells.insert(max(positions(cells, anchors), default=-1) + 1, cell)
+    return [cell]

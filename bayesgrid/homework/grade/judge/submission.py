@@ -1,5 +1,6 @@
 """Judge all that one student handed in against the master's keys."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -153,11 +154,13 @@ def _judge_notebook(
 def _oddities(layout: Layout) -> list[str]:
     """What an instructor would want to know, whether or not it changes a score."""
     notes = []
-    if any(cell.cell_type == "code" and ".expect(" in cell.source for cell in layout.cells):
+    variable = next(SETUP_LINE.finditer(layout.assignment.setup.source))["variable"]
+    expect = re.compile(rf"\b{variable}\.expect\(")  # distributions have an expect() too
+    if any(cell.cell_type == "code" and expect.search(cell.source) for cell in layout.cells):
         notes.append("It sets keys with expect(), as only the master does.")
     elif edited := [q.name for q in layout.assignment.questions if q.key and layout.edited(q.cell)]:
         notes.append(f"The check differs from the master's in {', '.join(edited)}.")
-    if any(map(layout.edited, layout.given())):
+    if any(map(layout.edited, layout.given)):
         notes.append("A given cell, such as the data, differs from the master's.")
     return notes
 

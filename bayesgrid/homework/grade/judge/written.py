@@ -9,7 +9,7 @@ from bayesgrid.homework.check.record import code_digest
 from bayesgrid.homework.grade.judge.layout import Layout
 from bayesgrid.homework.grade.judge.work import parts_of, shortened
 from bayesgrid.homework.grade.results import Outcome, Part, QuestionText, State, answer_id, old_id
-from bayesgrid.homework.notebooks import find_cell, find_copies, grading_metadata, positions
+from bayesgrid.homework.notebooks import grading_metadata, positions
 from bayesgrid.homework.release.assignment import Question
 from bayesgrid.homework.release.redact import TEXT_STUB
 
@@ -19,8 +19,8 @@ _STRAY = "*Not in the answer's cell, but found near or below it:*"
 def read_written(question: Question, layout: Layout, pictures: Path) -> Outcome:
     """Gather the answer's cell, its copies, and the cells that the student added next to them."""
     cells, released = layout.cells, layout.assignment.cells
-    prompts = find_cell(cells, released[released.index(question.cell) - 1])
-    copies = find_copies(cells, question.cell)
+    prompts = layout.find(released[released.index(question.cell) - 1])
+    copies = layout.copies(question.cell)
     beside = _with_neighbours(layout, copies, prompts)
     own = layout.in_order([*beside, *layout.added(question)])
     work = parts_of([_as_typed(cell, question.cell) for cell in own], pictures)
