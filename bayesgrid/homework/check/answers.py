@@ -23,13 +23,15 @@ _LETTERS = re.compile(r"[\s(\[{'\"“‘]*[a-z]([\s,;&()\[\].'\"“”‘’]+[a
 class Answer:
     """Numbers, a short text, or a description of something else; all empty if unanswered.
 
-    A distribution has its description and a `table`, and a discrete one its masses too.
+    A distribution has its description and a `table`, and a discrete one its masses too. Named
+    hypotheses have their masses and `names`.
     """
 
     numbers: tuple[float, ...] = ()
     text: str = ""
     other: str = ""
     table: CdfTable | None = None
+    names: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.numbers or self.text or self.other)
@@ -50,8 +52,13 @@ class Answer:
 
     def to_json(self) -> dict[str, Any]:
         table = self.table and self.table.to_json()
-        fields = {"numbers": list(self.numbers), "text": self.text, "other": self.other}
-        return {name: value for name, value in (fields | {"table": table}).items() if value}
+        fields: dict[str, Any] = {
+            "numbers": list(self.numbers),
+            "text": self.text,
+            "other": self.other,
+        }
+        fields |= {"table": table or {}, "names": list(self.names)}
+        return {name: value for name, value in fields.items() if value}
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Answer":
@@ -60,7 +67,16 @@ class Answer:
             raise ValueError("a saved answer holds only finite numbers")
         text, other = (str(saved.get(name, ""))[:MAX_TEXT] for name in ("text", "other"))
         table = CdfTable.from_json(saved["table"]) if "table" in saved else None
-        return cls(numbers, text, other, table)
+        return cls(numbers, text, other, table, tuple(map(str, saved.get("names", ()))))
+
+    def in_order_of(self, target: "Answer") -> "Answer":
+        """With its masses in the order of the target's, if the two have the same names."""
+        masses = dict(zip(self.names, self.numbers, strict=False))
+        if not masses or set(masses) != set(target.names):
+            return self
+        return replace(
+            self, numbers=tuple(map(masses.__getitem__, target.names)), names=target.names
+        )
 
 
 def as_answer(value: object, levels: Array = ANSWER_LEVELS) -> Answer:
@@ -87,9 +103,9 @@ def as_target(value: object) -> Answer:
 
 
 def _as_distribution(value: object, levels: Array) -> Answer:
-    if isinstance(value, Discrete) and value.names:  # the order of the names does not matter
-        masses = _as_numbers(value.pmf(sorted(value.names, key=str.casefold)))
-        return replace(masses, other=repr(value)[:MAX_TEXT])
+    if isinstance(value, Discrete) and value.names:
+        names = tuple(name.casefold().strip() for name in value.names)
+        return replace(_as_numbers(value), other=repr(value)[:MAX_TEXT], names=names)
     try:
         distribution = as_distribution(value)
         table = CdfTable.of(distribution, levels)

@@ -87,6 +87,7 @@ class Key:
 
     def diagnose(self, answer: Answer) -> str:
         """What probably went wrong in an answer that was not accepted; empty if unknown."""
+        answer = answer.in_order_of(self.answer)
         if hints := self.named_mistakes(answer):
             lead = "More than one mistake leads here. " * (len(hints) > 1)
             return lead + " Or else: ".join(hints)
@@ -109,7 +110,7 @@ class Key:
         if len(answer.numbers) != len(wrong.numbers):
             return False
         # Countless slips end at 0 or 1, so a mistake near either must be met all the more closely.
-        given, value = np.array(answer.numbers), np.array(wrong.numbers)
+        given, value = np.array(answer.in_order_of(wrong).numbers), np.array(wrong.numbers)
         if np.abs(given - value).max() >= min(np.abs(value).max(), np.abs(value - 1).max()) / 4:
             return False
         allowed = 2 * _three_digits(wrong)
@@ -133,9 +134,10 @@ class Key:
         """The largest difference, in tolerances."""
         if target.text:
             return 0.0 if _same_text(given, target) else math.inf
+        given = given.in_order_of(target)
         comparable = bool(given.numbers) and len(given.numbers) == len(target.numbers)
         if given.table and target.table:
-            if not (comparable and given.table.shares_points(target.table)):
+            if not (comparable and target.table.mass and given.table.shares_points(target.table)):
                 return given.table.gap(target.table) / (self.cdf_within + 2e-5)
         elif not comparable:
             return math.inf

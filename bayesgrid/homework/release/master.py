@@ -1,6 +1,7 @@
 """Read and run a master notebook."""
 
 import json
+import re
 import tempfile
 from collections import Counter
 from dataclasses import replace
@@ -55,7 +56,7 @@ def _load(path: Path, variants: int | None) -> Assignment:
     has_metadata = any(map(grading_metadata, typed))
     variable = _validate(typed)
     master, blocks = without_blocks(typed, variable)
-    _require_nothing_shown(master)
+    _require_nothing_shown(master, variable)
     annotate(master)
     require_distinct([grading_metadata(cell).get("grade_id", "") for cell in master])
     cells = redact(master)
@@ -121,9 +122,9 @@ def _validate(cells: list[NotebookNode]) -> str:
     return next(SETUP_LINE.finditer(setups[0].source))["variable"]
 
 
-def _require_nothing_shown(master: list[NotebookNode]) -> None:
+def _require_nothing_shown(master: list[NotebookNode], variable: str) -> None:
     for number, cell in enumerate(redact(master), 1):
-        if cell.cell_type == "code" and (".expect(" in cell.source or "mistakes=" in cell.source):
+        if cell.cell_type == "code" and re.search(rf"\b{variable}\.(expect|step)\(", cell.source):
             raise ValueError(
                 f"Students would see the key in cell {number}. Put it between the lines "
                 "### BEGIN HIDDEN TESTS and ### END HIDDEN TESTS."
