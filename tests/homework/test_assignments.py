@@ -1,4 +1,4 @@
-"""The three shipped assignments: their copies, their keys, and the mistakes students make."""
+"""The shipped assignments: their copies, their keys, and the mistakes students make."""
 
 import re
 
@@ -6,25 +6,27 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from bayesgrid.homework.check.keys import Key
 from bayesgrid.homework.check.record import unseal
+from bayesgrid.homework.check.variants import variant_of
 from bayesgrid.homework.release.student_copy import student_copy
-from tests.homework.helpers import MASTERS, ROOT, answer, cell, read, solutions
+from tests.homework.helpers import FORMAT1, MASTERS, ROOT, answer, cell, read, run_all, solutions
+from tests.homework.sitting import sit, with_id
 
-NAMES = ["hw1", "hw2", "hw3"]
+NAMES = ["hw1", "hw2", "hw3", "hw4"]
 
 
 def committed(name):
     return read(ROOT / "notebooks" / "homework" / f"{name}.ipynb")
 
 
-def sit(notebook, capsys):
-    """Run a notebook's code in this process. Return what each check said, and the variables."""
-    names, said = {}, {}
-    for each in notebook.cells:
-        if each.cell_type == "code":
-            exec(each.source, names)
-            said[each.id] = capsys.readouterr().out
-    return {k.removesuffix("-check"): v for k, v in said.items() if k.endswith("-check")}, names
+def handed_out(name, student="ann"):
+    return with_id(committed(name), student) if name == "hw4" else committed(name)
+
+
+def code_of(name):
+    """The solutions to the checked questions."""
+    return {q: code for q, code in solutions(name).items() if "MARK SCHEME" not in code}
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -44,7 +46,7 @@ def test_the_committed_copy_is_in_step_with_its_master(name, shipped):
 @pytest.mark.parametrize("name", NAMES)
 def test_the_shape_of_an_assignment(name, shipped):
     questions = shipped(name).questions
-    assert [bool(q.key) for q in questions] == [True] * 8 + [False] * 2
+    assert [bool(q.key) for q in questions] == [True] * 7 + [name != "hw4", False, False]
     assert shipped(name).points == 20
     for question in questions:
         assert f"*({question.points} point" in question.prompt
@@ -68,13 +70,30 @@ def test_a_copy_shows_no_solution_rubric_or_expected_value(name, shipped):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_an_untouched_copy_runs_and_the_solutions_pass(name, capsys):
-    said, _ = sit(committed(name), capsys)
-    assert len(said) == 8 and all("not answered yet" in message for message in said.values())
-    said, _ = sit(answer(committed(name), **solutions(name)), capsys)
+    said, _ = sit(handed_out(name), capsys)
+    assert len(said) >= 7 and all("not answered yet" in message for message in said.values())
+    said, _ = sit(answer(handed_out(name), **solutions(name)), capsys)
     assert all(message.startswith("✓") for message in said.values())
 
 
-THROUGH_THE_KIT = {
+OTHER_WAYS = {
+    "hw4": {
+        "q1": "import numpy as np\na, b = (typical / spread) ** 2, typical / spread**2\n"
+        "prior = stats.gamma(a, scale=1 / b)",
+        "q2": "rng = np.random.default_rng(4)\ndays = hours / 24\n"
+        "p_so_many = np.mean(rng.poisson(rng.gamma(a, 1 / b, 10**6) * days) >= mites)",
+        "q3": "rates = np.linspace(0, 80, 201)\n"
+        "post = bg.Discrete(rates, prior.pdf(rates) * stats.poisson.pmf(mites, rates * days))",
+        "q4": "his = stats.gamma(4 * a, scale=1 / (2 * b))\n"
+        "chance = stats.poisson.pmf(mites, rates * days)\n"
+        "evidence_ratio = (his.pdf(rates) @ chance) / (prior.pdf(rates) @ chance)",
+        "q5": "mu, sigma = np.meshgrid(np.linspace(300, 400, 151), np.linspace(0.2, 20, 60))\n"
+        "table = stats.norm.pdf(mu, 350, 20)\n"
+        "for weight in weights:\n    table *= stats.norm.pdf(weight, mu, sigma)\n"
+        "mean_post = bg.Discrete(mu[0], table.sum(axis=0))",
+        "q6": "choice = '(c)'",
+        "q7": "p_pass = table[mu - 1.645 * sigma >= 340].sum() / table.sum()",
+    },
     "hw1": {
         "q1": "prior = bg.Beta(prior_a, prior_b)\n"
         "post = bg.posterior(prior, bg.BinomialData(sprouted, sown))\na, b = post.a, post.b",
@@ -117,9 +136,37 @@ THROUGH_THE_KIT = {
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_answers_through_the_kit_pass(name, capsys):
-    said, _ = sit(answer(committed(name), **THROUGH_THE_KIT[name]), capsys)
+def test_answers_by_another_route_pass(name, capsys):
+    said, _ = sit(answer(handed_out(name), **OTHER_WAYS[name]), capsys)
     assert [message for message in said.values() if not message.startswith("✓")] == []
+
+
+def test_every_variant_of_homework_4_can_be_done_by_hand(capsys):
+    students = {variant_of("hw4", str(number), 30): number for number in range(1, 400)}
+    assert len(students) == 30
+    for student in students.values():
+        said, _ = sit(answer(handed_out("hw4", student), **OTHER_WAYS["hw4"]), capsys)
+        assert [message for message in said.values() if not message.startswith("✓")] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "slip", "lost"),
+    [
+        ("hw1", "post.cdf(minimum)", "post.sf(minimum)", {"q7", "q8"}),
+        ("hw2", "1 / prior_rate", "prior_rate", {"q6", "q7", "q8"}),
+        ("hw3", "my_hpdi(1 / draws, 0.89)", "hpdi", {"q6"}),
+    ],
+)
+def test_a_copy_from_the_first_release_still_grades(name, right, slip, lost, shipped, run_grade):
+    copy, assignment = read(FORMAT1 / f"{name}-copy.ipynb"), shipped(name)
+    (sealed,) = unseal(cell(copy, "checks").source.split('"""')[1])
+    for question, key in assignment.keys.items():
+        assert Key.from_json(sealed["keys"][question]).fingerprint == key.fingerprint
+    work = {q: code.replace(right, slip) for q, code in solutions(name).items()}
+    row = run_grade({"ann.ipynb": run_all(answer(copy, **work))}, assignment)["ann"]
+    for question in assignment.questions[:8]:
+        assert float(row[question.name]) == question.points * (question.name not in lost)
+    assert (row["status"], row["notes"]) == ("not yet marked", "")
 
 
 # (assignment, right code, what a student writes instead, the checks that must notice, their words)
@@ -171,6 +218,11 @@ SLIPS = [
     ("hw2", "theta >= good", "theta <= good", "q5", "wrong tail"),
     ("hw1", "[0.055, 0.945]", "[0.05, 0.95]", "q4", "holds 90%"),
     ("hw2", "[0.055, 0.945]", "[0.05, 0.95]", "q8", "holds 90%"),
+    ("hw4", "mean=typical, std=spread", "mean=typical, std=spread**0.5", "q1 q2 q3", "variance"),
+    ("hw4", "hours / 24", "1", "q2 q3 q4", "whole day"),
+    ("hw4", "at_least=mites", "above=mites", "q2", "Use ≥"),
+    ("hw4", 'joint.marginal("mean")', "joint.given(std=weights.std(ddof=1))", "q5", "one slice"),
+    ("hw4", ' - 1.645 * pairs["std"]', "", "q7", "also depend on σ"),
     # Each of these ends at 0 or 1, as does a named mistake that the student did not make.
     ("hw2", "stats.binom.pmf(liquorice, scooped, mixes)", "np.zeros(4)", "q1", "Read the"),
     ("hw1", "post.sf(plenty)", "stats.beta.cdf(a, b, plenty)", "q3", "Read the"),
@@ -200,8 +252,8 @@ SLIPS = [
 @pytest.mark.filterwarnings("ignore:invalid value", "ignore:divide by zero")
 @pytest.mark.parametrize(("name", "right", "slip", "questions", "words"), SLIPS)
 def test_a_mistake_fails_and_is_named(name, right, slip, questions, words, capsys):
-    work = {question: code.replace(right, slip) for question, code in solutions(name).items()}
-    said, _ = sit(answer(committed(name), **work), capsys)
+    work = {question: code.replace(right, slip) for question, code in code_of(name).items()}
+    said, _ = sit(answer(handed_out(name), **work), capsys)
     for question in questions.split():
         assert said[question].startswith("✗")
         assert words in said[question]
