@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import stats
 
 import bayesgrid as bg
 from bayesgrid.homework import Homework
@@ -173,3 +174,146 @@ def test_a_mistake_is_still_named_when_rounded(say):
 
 def test_none_is_explained(say):
     assert "missing return" in say(0.25, None)
+
+
+@pytest.mark.parametrize(
+    ("expected", "options", "inside", "outside"),
+    [
+        (0.2567, {}, 0.2572, 0.25726),
+        (1234.5, {}, 1229.5, 1229),
+        ((0.02, 0.31), {}, (0.0205, 0.31), (0.0206, 0.31)),
+        (0.2567, {"within": 0.02}, 0.2767, 0.278),
+        ((1, 5), {"within": [0.1, 1]}, (1.1, 6), (1.11, 5)),
+        # Shifting a normal by d moves its CDF by at most 2Φ(d/2) − 1: 0.0096 and 0.0108 here.
+        (stats.norm(0, 1), {}, stats.norm(0.024, 1), stats.norm(0.027, 1)),
+        (stats.norm(0, 1), {"within": 0.1}, stats.norm(0.24, 1), stats.norm(0.27, 1)),
+    ],
+)
+def test_the_tolerance_is_the_stated_one(say, expected, options, inside, outside):
+    assert say(expected, inside, **options).startswith("✓")
+    assert say(expected, outside, **options).startswith("✗")
+
+
+def test_a_named_mistake_inside_the_tolerance_is_wrong(say):
+    options = {"within": 0.05, "mistakes": {"This holds 90%.": (4.55, 7.35)}}
+    assert "holds 90%" in say((4.55, 7.3), (4.55, 7.35), **options)
+    assert say((4.55, 7.3), (4.5, 7.25), **options).startswith("✓")
+    assert say(0.2504, 0.25, mistakes={"swapped": 0.25}).startswith("✓")  # three digits of the key
+
+
+@pytest.mark.parametrize(
+    ("wrong", "slip"),
+    [(1e-9, 0), (1 - 1e-9, 1), (0.9993, 1), (0.0004, 0), (0.003, 0.0034), (0.0, 0)],
+)
+@pytest.mark.parametrize("within", [None, 0.0001])
+def test_a_mistake_near_0_or_1_is_not_blamed_for_another(say, wrong, slip, within):
+    assert "swapped" not in say(0.4321, slip, within=within, mistakes={"swapped": wrong})
+
+
+def test_a_mistake_near_0_is_named_when_it_is_made(say):
+    assert "swapped" in say(0.4321, 1.23e-9, mistakes={"swapped": 1.2301e-9})
+    assert "swapped" in say(5, 0, mistakes={"swapped": 0})
+
+
+@pytest.mark.parametrize("value", ["b", "(b)", "B.", " b) ", "[B]", "“B”", "Option B", ["b"]])
+def test_a_letter_passes_however_it_is_typed(say, value):
+    assert say("B", value).startswith("✓")
+    assert say("(B)", value).startswith("✓")
+    assert "Not that one." in say("A", value, mistakes={"Not that one.": "B"})
+
+
+@pytest.mark.parametrize("value", ["a", "a, b", "ab", "not b", "-b", 2])
+def test_another_choice_is_wrong(say, value):
+    assert say("B", value).startswith("✗")
+
+
+def test_a_set_of_letters_passes_in_any_order_and_a_ranking_does_not(say):
+    for value in ("A and C", "c, a", "ca", ["C", "A"], {"a", "c"}):
+        assert say({"A", "C"}, value).startswith("✓")
+    assert say({"A", "C"}, "A").startswith("✗")
+    assert say("B, A, C", "(b) (a) (c)").startswith("✓")
+    assert say("B, A, C", "A, B, C").startswith("✗")
+
+
+def by_hand(points, a=15, b=4):
+    theta = np.linspace(0, 1, points)
+    return bg.Discrete(theta, stats.beta.pdf(theta, a, b))
+
+
+FORMS = {
+    "the kit's": lambda a, b: bg.Beta(a, b),
+    "SciPy's": lambda a, b: stats.beta(a, b),
+    "a density": lambda a, b: bg.Density(lambda x: x ** (a - 1) * (1 - x) ** (b - 1), 0, 1),
+    "a grid": lambda a, b: bg.grid(bg.Beta(1, 1), bg.BinomialData(a - 1, a + b - 2)),
+    "a grid by hand": lambda a, b: by_hand(101, a, b),
+    "draws": lambda a, b: bg.Draws(np.random.default_rng(0).beta(a, b, 100_000)),
+}
+
+
+@pytest.mark.parametrize("key", ["the kit's", "SciPy's", "a grid"])
+@pytest.mark.parametrize("form", FORMS)
+def test_a_posterior_passes_by_any_route(say, key, form):
+    options = {"mistakes": {"swapped": FORMS[key](4, 15)}}
+    assert say(FORMS[key](15, 4), FORMS[form](15, 4), **options).startswith("✓")
+    assert "swapped" in say(FORMS[key](15, 4), FORMS[form](4, 15), **options)
+    assert "Read the question" in say(FORMS[key](15, 4), FORMS[form](14, 4), **options)
+
+
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [
+        (by_hand(11), "finer grid"),
+        (bg.Discrete([stats.beta(15, 4).median()]), "finer grid"),
+        (bg.Normal(15 / 19, 0.0912), "Read the question"),
+        (by_hand(101).mass, "bg.Discrete(values, masses)"),
+        (stats.beta, "parameters"),
+        (stats.beta(-1, 2), "not valid"),
+    ],
+)
+def test_what_is_not_the_posterior_is_explained(say, value, words):
+    assert words in say(bg.Beta(15, 4), value)
+
+
+def test_a_distribution_of_counts(say):
+    key = stats.binom(20, 0.5)
+    draws = bg.Draws(np.random.default_rng(0).binomial(20, 0.5, 100_000))
+    for value in (bg.Discrete(range(21), key.pmf(range(21))), draws, stats.binom(20, 0.5)):
+        assert say(key, value).startswith("✓")
+    assert say(key, bg.Discrete(range(1, 22), key.pmf(range(21)))).startswith("✗")
+    assert "not a density" in say(key, stats.norm(10, 5**0.5))
+
+
+def test_a_discrete_key_still_takes_its_masses(say):
+    key = bg.Discrete({0.1: 1, 0.2: 3})
+    assert say(key, [0.25, 0.75]).startswith("✓")
+    assert say(key, bg.Discrete({0.1: 0.255, 0.2: 0.745})).startswith("✗")
+    assert say(key, bg.Discrete({5: 1, 6: 3})).startswith("✗")
+
+
+def test_named_hypotheses_pass_in_any_order(say):
+    key = bg.Discrete({"loaded": 3, "fair": 1})
+    assert say(key, bg.Discrete({"Fair": 1, "loaded": 3})).startswith("✓")
+    assert say(key, bg.Discrete({"fair": 3, "loaded": 1})).startswith("✗")
+    assert say([0.75, 0.25], key).startswith("✓")
+
+
+@given(st.floats(0.3, 500), st.floats(1e-6, 1e6), st.floats(-1e3, 1e3))
+def test_a_saved_distribution_is_judged_alike_on_any_scale(shape, scale, shift):
+    shift *= scale * (shape > 2)
+    key = Key.from_json(Key.build(stats.gamma(shape, shift, scale), None, {}).to_json())
+    for factor, is_right in [(1, True), (1.2, False)]:
+        saved = json.dumps(as_answer(stats.gamma(shape, shift, factor * scale)).to_json())
+        assert key.accepts(Answer.from_json(json.loads(saved))) == is_right
+
+
+def test_a_mistake_is_carried_into_later_questions(capsys):
+    hw = Homework("test")
+    hw.expect("q1", (3, 1), mistakes={"swapped": (1, 3), "forgot_prior": (2, 0)})
+    hw.expect("q2", lambda a, b: bg.Beta(a, b).mean(), using="q1")
+    hw.expect("q3", lambda a, b: a + b, using="q1")
+    capsys.readouterr()
+    hw.check("q2", 0.25)
+    assert "swapped" in capsys.readouterr().out
+    assert [str(wrong) for wrong in hw.keys["q3"].mistakes.values()] == ["2"]
+    with pytest.raises(ValueError, match="No earlier question"):
+        hw.expect("q4", abs, using="q9")
