@@ -85,7 +85,8 @@ class Folder:
         """Take turns with other processes. SQLite's lock ends with a killed one, on any system."""
         self.state.mkdir(parents=True, exist_ok=True)
         try:
-            with closing(sqlite3.connect(self.state / f"{name}.lock", LOCK_SECONDS)) as holder:
+            holder = sqlite3.connect(self.state / f"{name}.lock", timeout=LOCK_SECONDS)
+            with closing(holder):
                 holder.execute("pragma journal_mode = off")
                 holder.execute("begin exclusive")
                 yield

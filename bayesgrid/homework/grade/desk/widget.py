@@ -1,5 +1,6 @@
 """The desk in a notebook: it passes keys to a `Session`, and keeps the reports up to date."""
 
+import sys
 import threading
 from importlib.resources import files
 from pathlib import Path
@@ -41,6 +42,8 @@ class Desk(anywidget.AnyWidget):
         self._publisher = Publisher(graded)
         self._timer = threading.Timer(0, self._publish)
         self._turn = 0
+        # Or each file operation of a mark would wait 5 ms for the thread that writes the reports.
+        sys.setswitchinterval(0.0005)
         super().__init__()
         self.on_msg(self._receive)
         self._show("")
