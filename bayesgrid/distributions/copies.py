@@ -89,10 +89,12 @@ class Copies(Continuous):
     def _noise(self) -> float:  # type: ignore[override]
         return self._density._noise
 
-    def _turning_points(self, x: Array, heights: Array) -> Array:
+    def _with_turning_points(self, x: Array, heights: Array, sign: int) -> tuple[Array, Array]:
         # Points that differ by rounding alone have equal heights, which would pass for peaks.
         apart = np.append(True, np.diff(x) > 1e-13 * (np.abs(x[1:]) + np.ptp(self._shifts)))
-        return super()._turning_points(x[apart], heights[apart])
+        found, tops = super()._with_turning_points(x[apart], heights[apart], sign)
+        x, first = np.unique(np.append(x, found), return_index=True)
+        return x, np.append(heights, tops)[first]
 
     def _trace(self) -> Array:
         marks = self._density.landmarks

@@ -83,6 +83,8 @@ class Grid(DiscretePosterior):
     route = "grid"
 
     def __repr__(self) -> str:
+        if self.names:
+            return super().__repr__()
         low, high = map(format_argument, self.support)
         return f"Grid({self.values.size:,} points from {low} to {high})"
 

@@ -63,6 +63,11 @@ def hypothesis_test(
     0.085
     """
     posterior = as_distribution(posterior)
+    if getattr(posterior, "names", None):
+        raise TypeError(
+            "Named hypotheses need no test: .pmf(name) is the probability of each, and .table() "
+            "shows the working. The ratio of two likelihoods there is their Bayes factor."
+        )
     low, high = null = _null_region(null_at_most, null_at_least, null_between, null_equals)
     is_stated = prior is not None
     prior, data = _prior_and_data(posterior, prior, data)

@@ -59,7 +59,16 @@ class SavedFunction(Saved):
         return getattr(self.__wrapped__, "__name__", "<lambda>").replace("<lambda>", "function")
 
     def __call__(self, *values: Any) -> Any:
-        return self.__wrapped__(*values)
+        try:
+            return self.__wrapped__(*values)
+        except (TypeError, IndexError) as error:
+            # math.comb, range and a list's index refuse 3.0 where they would take 3.
+            if "integer" not in str(error) or not all(isinstance(x, float) for x in values):
+                raise
+            whole = [x.is_integer() and abs(x) < 1e6 for x in values]
+            if not any(whole):
+                raise ValueError(f"{error}. For whole numbers, use a Discrete prior.") from None
+        return self.__wrapped__(*(int(x) if w else x for x, w in zip(values, whole, strict=True)))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, SavedFunction) and self._pickled == other._pickled

@@ -160,9 +160,22 @@ def test_no_curvature_no_approximation(distribution, cause):
         (lambda: bg.posterior(bg.Beta(1, 1), bg.Likelihood(lambda t: t * np.ones(3))), "multiply"),
         (lambda: bg.posterior(bg.Normal(0, 1), bg.NormalData([1, 2])), "no exact route"),
         (lambda: bg.evidence(bg.Density(lambda t: 1, 0, np.inf), bg.PoissonData(1)), "proper"),
+        (lambda: bg.hypothesis_test(BOWLS, null_equals="bowl 1"), "need no test"),
         (lambda: bg.predictive(BOWLS, trials=3), "needs a value"),
     ],
 )
 def test_a_request_with_no_answer_says_why(request_, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
         request_()
+
+
+def test_a_function_of_whole_numbers_gets_them_as_integers():
+    tosses = bg.Likelihood(lambda n: math.comb(n, 3) / 2**n)
+    n = np.arange(30)
+    expected = np.average(n, weights=stats.binom.pmf(3, n, 0.5))
+    assert bg.posterior(bg.Discrete(n), tosses).mean() == pytest.approx(expected)
+    for shares in ([0.75, 0.5], np.array([0.75, 0.5])):
+        data = bg.ModelData([1], lambda bowl, shares=shares: stats.bernoulli(shares[bowl]))
+        assert bg.posterior(bg.Discrete([0, 1]), data).pmf(0) == pytest.approx(0.6)
+    with pytest.raises(ValueError, match="Discrete prior"):
+        bg.posterior(bg.Uniform(0, 30), tosses)
