@@ -11,9 +11,9 @@ from functools import partial
 
 import numpy as np
 from scipy import special, stats
+from timing import milliseconds, print_header, print_row
 
 import bayesgrid as bg
-from benchmarks.timing import milliseconds, print_header, print_row
 
 NORMAL_PRIORS = {"mean": stats.norm(178, 20), "std": stats.uniform(0, 50)}
 LINE_PRIORS = {"a": stats.norm(0, 10), "b": stats.norm(0, 20)}
@@ -96,7 +96,7 @@ def main() -> None:
     compare("`NormalData`, 350", NORMAL_PRIORS, values, normal, partial(bg.NormalData, values))
     compare("`ModelData`, normal, 350", NORMAL_PRIORS, values, normal)
     compare("`ModelData`, Student t, 30", NORMAL_PRIORS, heights(30), student)
-    for size in (4, 100):
+    for size in (4, 20, 100):
         x = np.linspace(-1, 1, size)
         deaths = np.random.default_rng(size).binomial(5, special.expit(0.5 + 2 * x))
 

@@ -54,7 +54,8 @@ class Joint(Immutable):
         x, y = first[:, None], second[None, :]
         # 2. Multiply prior by likelihood, which in logs is to add.
         logs = model.log_product(x, y) if layout.logs is None else layout.logs
-        model.check_some_mass(logs)
+        if logs.max() == -np.inf:
+            raise model.no_mass()
         # 3. Normalise. Where the steps are uneven, each pair counts for the area of its cell.
         self._mesh = Mesh(layout.axes, logs)
 

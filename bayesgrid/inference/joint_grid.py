@@ -22,6 +22,7 @@ from bayesgrid.inference.joint_points import (
     true_posterior,
 )
 from bayesgrid.inference.joint_warnings import complaint, plainly_fits
+from bayesgrid.inference.joint_zeros import check_zeros
 from bayesgrid.numerics.plane_mesh import Axis
 from bayesgrid.text import checks
 
@@ -71,6 +72,7 @@ def joint_grid(prior: Mapping[str, Any] | Joint, data: Any, points: Any, bounds:
             truth = truth or true_posterior(model)[0]
             axes.append(Axis.even(*stretch(truth, k)[:2], sizes[k]))
     joint = Joint(model, Layout(tuple(axes), request={"points": counts, "bounds": ends}))
+    check_zeros(model, joint._mesh)
     if truth or not plainly_fits(model, joint._mesh):
         with contextlib.suppress(RidgeError):
             truth = truth or true_posterior(model)[0]

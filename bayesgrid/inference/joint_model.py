@@ -101,14 +101,13 @@ class JointModel:
             if name in self.names or argument.default is argument.empty
         }
 
-    def check_some_mass(self, logs: Array) -> None:
-        """Refuse a table on which prior × likelihood is zero throughout."""
-        if logs.max() == -np.inf:
-            raise NoMassError(
-                f"Prior × likelihood is zero at every pair of {_listed(self.names)} that was "
-                "tried. Check that the priors, and any bounds=, allow values that could give "
-                "these data. If a Likelihood is a long product, give its log with log=True."
-            )
+    def no_mass(self) -> NoMassError:
+        """The error for a table on which prior × likelihood is zero throughout."""
+        return NoMassError(
+            f"Prior × likelihood is zero at every pair of {_listed(self.names)} that was tried. "
+            "Check that the priors, and any bounds=, allow values that could give these data. "
+            "If a Likelihood is a log or a long product, give its log with log=True."
+        )
 
     def variables(self) -> tuple[Variable, Variable]:
         """Each parameter's range, with the values from which to search for the posterior."""

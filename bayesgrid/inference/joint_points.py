@@ -9,6 +9,7 @@ import numpy as np
 
 from bayesgrid.distributions import UndefinedError
 from bayesgrid.inference.joint_model import JointModel
+from bayesgrid.inference.joint_zeros import check_zeros
 from bayesgrid.numerics import plane_mesh
 from bayesgrid.numerics.plane_mesh import Axis, Mesh
 from bayesgrid.numerics.plane_peaks import find_peaks
@@ -41,7 +42,7 @@ def default_layout(
 ) -> Layout:
     """Round, evenly spaced values if they are accurate. If not, steps that vary with the need."""
     # Finer steps come first, where points cost little.
-    for steps_per_std in (13,) if model.data.cost > 30 else (25, 13):
+    for steps_per_std in (13,) if model.data.cost > 10 else (25, 13):
         first, second = (_round_axis(truth, k, steps_per_std) for k in (0, 1))
         if first and second and min(powers) > 2.05:
             even = Mesh.of(model.log_product, (first, second))
@@ -63,10 +64,9 @@ def true_posterior(model: JointModel) -> tuple[Mesh, tuple[float, ...]]:
     variables = model.variables()
     peaks = find_peaks(model.log_product, variables)
     if peaks is None:
-        model.check_some_mass(np.array([-np.inf]))
-    assert peaks
+        raise model.no_mass()
     try:
-        return plane_mesh.integrate(model.log_product, variables, peaks)
+        truth, powers = plane_mesh.integrate(model.log_product, variables, peaks)
     except plane_mesh.InfiniteMassError as error:
         raise UndefinedError(
             "The posterior cannot be normalised: its total is infinite as "
@@ -89,6 +89,8 @@ def true_posterior(model: JointModel) -> tuple[Mesh, tuple[float, ...]]:
             + CENTRE
             + endless * (not all(prior.is_proper for prior in model.priors))
         ) from None
+    check_zeros(model, truth)
+    return truth, powers
 
 
 def stretch(truth: Mesh, k: int, steps_per_std: int = 13) -> tuple[float, float, float]:

@@ -76,7 +76,7 @@ def joint(
         f"The middle 90% of {xlabel} is {in_words(joint.marginal(first).eti(0.9))}, and of "
         f"{ylabel} {in_words(joint.marginal(second).eti(0.9))}."
     )
-    return draw(Scene([panel], alt, height=380), ax)
+    return draw(Scene([panel], alt, height=400), ax)
 
 
 def _strip(joint: Joint, name: str, along: Range, across: Range) -> tuple[Array, Array]:

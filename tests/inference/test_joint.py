@@ -193,6 +193,7 @@ def test_a_poor_grid_is_built_with_a_warning(priors, data, request_, message):
         assert bg.grid(priors, data, **request_).mass.sum() == approx(1)
 
 
+STEEP = {"a": bg.Normal(0, 1), "b": bg.Normal(55, 1)}  # expit rounds to 1 beyond about 37.
 SCHOOLS = bg.ModelData([28, 8, -3, 7], lambda mean, std: stats.norm(mean, np.hypot(12, std)))
 
 
@@ -207,6 +208,9 @@ SCHOOLS = bg.ModelData([28, 8, -3, 7], lambda mean, std: stats.norm(mean, np.hyp
         (FLATS, bioassay([0, 0, 5, 5]), {}, "cannot be normalised"),
         (FLATS, bg.ModelData([1, 2], lambda a, b: stats.norm(a + b)), {}, "cannot be normalised"),
         (FLATS, line(np.arange(1990.0, 2021)), {}, "ridge too thin.*centre the predictor"),
+        (FLATS, bg.Likelihood(lambda a, b: np.exp(-740 - a**2 - b**2)), {}, "rounding"),
+        (STEEP, bioassay([0, 1, 3, 4]), {}, "rounding"),
+        (FLATS, bg.Likelihood(lambda a, b: 3 - a**2 - b**2), {}, "log=True"),
         (FLATS, DATA, {}, "'mean' and 'std', but the priors are for 'a' and 'b'"),
         ({"mean": FLAT}, DATA, {}, "one prior for each"),
         (VAGUE | {"df": FLAT}, DATA, {}, "PyMC or Stan"),
