@@ -116,6 +116,7 @@ def joint_predictive(
 ) -> Draws:
     """Draw pairs from a joint grid or from two priors, and one new observation for each pair."""
     pairs: Mapping[str, Draws]
+    advice = ""
     if isinstance(belief, Joint):
         check_names(belief.parameters, data)
         rng, stream = random_stream(map(belief.marginal, belief.parameters), seed)
@@ -124,6 +125,10 @@ def joint_predictive(
         priors = dict(zip(belief, JointModel.of(belief, data).priors, strict=True))
         rng, stream = random_stream(priors.values(), seed)
         pairs = {name: prior.sample(data._simulations, rng) for name, prior in priors.items()}
+        advice = " Do the priors allow values that the model rejects, such as a negative std?"
     data._refuse_amount(amount)
-    values = data.simulate(rng, *(pairs[name].values for name in data.parameters))
+    try:
+        values = data.simulate(rng, *(pairs[name].values for name in data.parameters))
+    except ValueError as error:
+        raise ValueError(f"{str(error).rstrip('.')}.{advice}") from None
     return Draws.sampled(values, None, stream)

@@ -123,17 +123,17 @@ class JointModel:
 
 def check_names(names: tuple[str, ...], data: Any) -> None:
     """Refuse data whose parameters are not the two that have priors."""
-    if len(names) > 2:
-        raise ValueError(
-            f"A grid takes one or two parameters, but there are priors for {len(names)}. For "
-            "more, use a sampler such as PyMC or Stan, and give its output to bg.Draws."
-        )
     if not isinstance(data, Data):
         raise TypeError(f"data must be a {_KINDS}, not {type(data).__name__}.")
     if len(data.parameters) == 1:
         raise ValueError(
             f"{data} has one parameter, so give its prior alone, not in a dict (masses on values "
             f"are a bg.Discrete). Two parameters need a {_KINDS}."
+        )
+    if len(names) > 2:
+        raise ValueError(
+            f"A grid takes one or two parameters, but there are priors for {len(names)}. For "
+            "more, use a sampler such as PyMC or Stan, and give its output to bg.Draws."
         )
     if set(data.parameters) != set(names):
         raise ValueError(

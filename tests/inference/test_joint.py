@@ -243,6 +243,7 @@ def test_a_refusal_names_its_cause(priors, data, request_, message):
         (lambda joint: joint.sample(5)["sd"], "'mean' and 'std'"),
         (lambda joint: joint.marginal("mean") - joint.marginal("std"), "independent"),
         (lambda joint: bg.grid(joint, bioassay([0, 1, 3, 5])), "priors are for 'mean'"),
+        (lambda _: bg.predictive(PROPER | {"std": bg.Normal(0, 1)}, DATA), "negative std"),
         (lambda joint: bg.predictive(joint, DATA, trials=3), "trials="),
     ],
 )

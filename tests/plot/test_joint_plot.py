@@ -91,6 +91,12 @@ def test_a_marginal_is_an_ordinary_distribution(name):
         assert explore(d).scene.caption
 
 
+def test_an_infinite_density_does_not_flatten_the_rest():
+    priors = {"a": bg.Beta(0.5, 3), "b": bg.Beta(2, 2)}
+    explorer = bg.explore.joint(bg.grid(priors, bg.Likelihood(lambda a, b: 1)))
+    assert explorer.scene.panels[1].ylim[1] < 20 * stats.beta.pdf(0.1, 0.5, 3)
+
+
 def test_the_explorer_draws_the_conditional_density():
     explorer = bg.explore.joint(bg.grid(VAGUE, DATA))
     explorer.set(std=4)

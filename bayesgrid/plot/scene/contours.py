@@ -65,7 +65,10 @@ def regions(joint: Joint, masses: list[float], across: str) -> tuple[list[Mark],
 def outline(joint: Joint, name: str, d: Any) -> tuple[Array, Array]:
     """Return a line along a marginal or conditional `d`: its density, or a discrete one's bars."""
     if not _is_discrete(joint, name):
-        return d.values, d.density
+        # A density that is infinite at an end is cut off at its height a little way in.
+        margin = d.eti(0.98).width / 100
+        inner = (d.values >= d.values[0] + margin) & (d.values <= d.values[-1] - margin)
+        return d.values, np.minimum(d.density, 1.5 * d.density[inner].max(initial=0) or np.inf)
     x, index = _places(joint, name)
     return x, np.append(d.mass, 0)[index]
 
