@@ -58,10 +58,10 @@ def _independent(first: Any, second: Any) -> tuple[Distribution, Distribution]:
         Discrete([checks.number(x, "What is added")]) if np.isscalar(x) else as_distribution(x)
         for x in (first, second)
     )
-    if {*map(id, a._origins)} & {*map(id, b._origins)}:
+    if a._origins & b._origins:
         raise ValueError(
             "These two come from one distribution, so they are not independent. For a function "
-            "of one quantity, write d.transform(lambda x: x - (1 - x)); for two parameters, pair "
+            "of one quantity, write d.transform(function); for two parameters, pair "
             "their joint draws. For a second, independent quantity, such as another die, make the "
             "distribution a second time."
         )
@@ -104,7 +104,7 @@ def _mass_at(d: Distribution, x: Array) -> Array:
 
 
 def _partners(draws: Draws, other: Distribution) -> Array:
-    """Deal evenly spaced quantiles of `other` out to the draws, a row to each (a Latin square)."""
+    """Deal evenly spaced quantiles of `other` out to the draws, a row to each (a Latin hypercube)."""
     count = math.ceil(_PAIRS_WITH_DRAWS / draws.size)
     levels = (np.arange(count * draws.size) + 0.5) / (count * draws.size)
     if isinstance(other, Continuous):  # Its quantiles are slow, but smooth enough to interpolate.

@@ -4,6 +4,7 @@ import math
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -65,8 +66,7 @@ class Distribution(Operators, Immutable, ABC):
     data: Any = None
     _updates: tuple[Any, ...] = ()  # The data of each update, in order.
     _notes: tuple[str, ...] = ()  # Cautions to print under a summary.
-    # What this was derived from. Two distributions that share any of these are not independent.
-    _made_from: tuple[object, ...] = ()
+    _made_from: tuple[object, ...] = ()  # For a marginal, the joint distribution.
 
     @abstractmethod
     def mean(self) -> float:
@@ -136,12 +136,13 @@ class Distribution(Operators, Immutable, ABC):
         with np.errstate(all="ignore"):
             return self._transform(_saved(function))._derived_from(self)
 
-    @property
-    def _origins(self) -> tuple[object, ...]:
-        return self._made_from or (self,)
+    @cached_property
+    def _origins(self) -> frozenset[object]:
+        """Tokens for the sources of randomness. Two distributions that share one are dependent."""
+        return frozenset(self._made_from or [object()])
 
     def _derived_from(self, *parents: "Distribution") -> Self:
-        self._made_from = tuple(origin for parent in parents for origin in parent._origins)
+        self.__dict__["_origins"] = frozenset().union(*(parent._origins for parent in parents))
         return self
 
     def median(self) -> float:

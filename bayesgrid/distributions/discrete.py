@@ -153,7 +153,8 @@ class Discrete(Distribution):
     def _slack(self) -> float:
         """How far rounding may have moved a value, so that 0.30000000000000004 counts as 0.3."""
         closest = np.min(self.values[1:] - self.values[:-1], initial=np.inf)
-        return min(2e-15 * max(-self.support[0], self.support[1]), closest / 4)
+        largest = max(-self.support[0], self.support[1])
+        return min(max(10, self.values.size) * math.ulp(largest), closest / 4)
 
     def _rank(self, x: Any, including: bool) -> Any:
         if including:
@@ -194,10 +195,13 @@ class Discrete(Distribution):
         return math.sqrt(((self.values - self.mean()) ** 2 * self.mass).sum())
 
     def mode(self) -> Any:
-        """Return the value, or name, with the most mass: the first, in a tie."""
+        """Return the value, or name, with the most mass; of tied values, the first."""
         highest = self._heights >= self._heights.max() * (1 - _TIE)
         if highest.size > 2 and highest.all():
             raise UndefinedError("There is no single mode: the distribution is flat.")
+        if self.names and highest.sum() > 1:
+            tied = " and ".join(map(repr, np.array(self.names)[highest].tolist()))
+            raise UndefinedError(f"There is no single mode: {tied} are equally probable.")
         first = int(highest.argmax())
         return self.names[first] if self.names else float(self.values[first])
 

@@ -32,12 +32,12 @@ def normal(mean, std):
 def by_route(successes, trials):
     data = bg.BinomialData(successes, trials)
     exact = bg.posterior(bg.Beta(1, 1), data)
-    x = np.linspace(0, 1, 201 + trials % 2 * 100)
+    x = np.linspace(0, 1, 100 + successes)
     return {
         "exact": exact,
-        "integrated": bg.posterior(bg.Density(lambda x: 1, 0, 1), data),
+        "integrated": bg.posterior(stats.Uniform(a=0, b=1), data),
         "masses": bg.Discrete(x, exact.pdf(x)),
-        "grid": bg.grid(bg.Beta(1, 1), data, points=1001 - trials),
+        "grid": bg.grid(bg.Beta(1, 1), data, points=1000 - successes),
         "draws": exact.sample(20_000, seed=1),
     }
 
@@ -99,7 +99,9 @@ def test_two_groups():
 def test_every_mix_of_routes(a, b):
     (first, a), (second, b) = a, b
     routes = {first, second}
-    within = 1e-6 if routes <= {"exact", "integrated"} else 0.015 if "draws" in routes else 0.005
+    within = (
+        1e-6 if routes <= {"exact", "integrated"} else 0.005 if "draws" not in routes else 0.015
+    )
     assert a.prob(above=b) == pytest.approx(0.9624821, abs=within)
     assert a.prob(above=b) + a.prob(at_most=b) == pytest.approx(1)
     assert a.prob(at_least=b) + a.prob(below=b) == pytest.approx(1)

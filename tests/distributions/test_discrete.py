@@ -43,6 +43,7 @@ def test_arange_gives_the_decimals_that_were_meant(start, step, count, decimals)
     unit = 10**decimals
     values = np.arange(start / unit, (start + step * (count - 0.5)) / unit, step / unit)
     assert (bg.Discrete(values).values == (start + step * np.arange(count)) / unit).all()
+    assert bg.Discrete(values).pmf(values).sum() == pytest.approx(1)
 
 
 @pytest.mark.parametrize("values", [[1e-300, 1e-20, 1 / 3, 1], [1e15, 1e15 + 1, 1e15 + 2], [1e300]])
@@ -69,6 +70,7 @@ def test_names_are_not_numbers(verb):
     ("call", "message"),
     [
         (lambda: BOWLS.pmf("bowl 3"), "not one of the names"),
+        (lambda: bg.Discrete(["a", "b"]).mode(), "equally probable"),
         (lambda: BOWLS.pmf(0), "not one of the names"),
         (lambda: bg.Discrete({"a": 1, 2: 1}), "all numbers or all names"),
         (lambda: bg.Discrete([1, 2], [1]), "2 values but 1 weights"),
@@ -96,7 +98,8 @@ def test_a_wide_prior_with_data_that_confine_it(prior):
     )
 
 
-def test_a_posterior_with_too_heavy_a_tail_has_no_std():
+def test_a_posterior_with_too_heavy_a_tail_has_no_std(monkeypatch):
+    monkeypatch.setattr("bayesgrid.distributions.from_scipy.MOST_VALUES", 2**19)  # For speed.
     post = bg.posterior(stats.zipf(2), bg.Likelihood(lambda n: (n >= 60) / n))
     n = np.arange(60.0, 1e5)
     assert post.median() == n[np.cumsum(n**-3).searchsorted((n**-3).sum() / 2)]

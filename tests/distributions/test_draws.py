@@ -233,9 +233,9 @@ def test_dividing_by_draws_of_zero():
         assert "dividing by draws that are zero" in repr(table)
 
 
-def columns_of_chains(seed):
-    """Four chains in which each draw keeps 90% of the one before, with a variance of 5.26."""
-    noise = np.random.default_rng(seed).normal(size=(1100, 4))
+def columns_of_chains(seed, length=1000, count=4):
+    """Chains in which each draw keeps 90% of the one before, with a variance of 5.26."""
+    noise = np.random.default_rng(seed).normal(size=(length + 100, count))
     return signal.lfilter([1], [1, -0.9], noise, axis=0)[100:]
 
 
@@ -255,12 +255,13 @@ def simulated(seed):
 @pytest.mark.parametrize(
     "sample",
     [
-        lambda seed: bg.Draws.from_chains(columns_of_chains(seed), chain_axis=1),
         lambda seed: 2 * bg.Draws.from_chains(columns_of_chains(seed).T, chain_axis=0),
         lambda seed: bg.Normal(0, 1).sample(200, seed).sample(3000, seed),
         simulated,
+        lambda seed: bg.Draws(columns_of_chains(seed).ravel()),
+        lambda seed: bg.Draws.from_chains(columns_of_chains(seed, 100, 100), chain_axis=1),
     ],
-    ids=["columns", "rows", "resampled", "simulated"],
+    ids=["chains", "resampled", "simulated", "interleaved", "many"],
 )
 def test_standard_errors_cover_at_their_rate(sample):
     assert 0.905 <= coverage(sample) <= 0.99

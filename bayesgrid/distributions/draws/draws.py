@@ -119,7 +119,7 @@ class Draws(DrawArray):
             repeats=parent._dependence.repeats * rows.shape[1],
         )
         draws._streams = parent._streams + (((stream, object()),) if stream else ())
-        return draws
+        return draws._derived_from(parent)
 
     @cached_property
     def _notes(self) -> tuple[str, ...]:  # type: ignore[override]

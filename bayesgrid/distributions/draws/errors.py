@@ -10,8 +10,8 @@ from bayesgrid.text.checks import Array
 
 _FEWEST_EFFECTIVE = 30
 _FEWEST_IN_TAIL = 10
-# Longer chains are averaged in batches first, which is quicker and gives the same error.
-_MOST_BATCHES = 4096
+# Long chains are averaged in this many batches first, which is quicker and gives the same error.
+_BATCHES = 4096, 256
 
 
 class Dependence(NamedTuple):
@@ -33,16 +33,22 @@ class Dependence(NamedTuple):
 
     def effective_size(self, series: np.ndarray) -> float:
         """How many independent draws would give the mean of `series` as precisely."""
-        own = series.size if self.independent else self._by_autocorrelation(series)
+        own: float = series.size
+        if not self.independent:
+            own, coarse = (self._by_autocorrelation(series, count) for count in _BATCHES)
+            # Chains that were interleaved, as by ravel(), are correlated only at longer lags.
+            if coarse < own / 2 and series.size >= 1000:
+                own = coarse
         return own / (1 + own / self.resampled_from)
 
-    def _by_autocorrelation(self, series: np.ndarray) -> float:
+    def _by_autocorrelation(self, series: np.ndarray, batches: int) -> float:
         """Geyer's initial monotone sequence, pooled over chains (Vehtari et al. 2021)."""
         chains = series.reshape(self.chains, -1)
-        batch = self.repeats * math.ceil(series.size / self.repeats / _MOST_BATCHES)
+        batch = self.repeats * math.ceil(series.size / self.repeats / batches)
         length = chains.shape[1] // batch
-        if length < 4:
-            return float(self.chains)
+        if length < 4:  # Many short chains: their means are independent.
+            spread = chains.mean(axis=1).var(ddof=1) if self.chains > 1 else 0
+            return float(series.var() * self.chains / spread) if spread else 1.0
         means = chains[:, : length * batch].reshape(self.chains, length, batch).mean(axis=2)
         # About the overall mean, so that chains that disagree count as correlated.
         spectrum = np.abs(np.fft.rfft(means - means.mean(), 2 << (length - 1).bit_length())) ** 2
