@@ -89,7 +89,7 @@ def _combine(a: Distribution, b: Distribution, sign: int) -> Distribution:
         case Normal() as x, Normal() as y:
             return Normal(x.mean() + y.mean(), math.hypot(x.std(), y.std()))
         case x, y:
-            return Sum(x, y, name)
+            return Sum(x, y, name)  # type: ignore[arg-type]
 
 
 def _points(d: Any) -> tuple[Array, Array]:
@@ -104,7 +104,7 @@ def _mass_at(d: Distribution, x: Array) -> Array:
 
 
 def _partners(draws: Draws, other: Distribution) -> Array:
-    """Deal evenly spaced quantiles of `other` out to the draws, a row to each (a Latin hypercube)."""
+    """Deal evenly spaced quantiles of `other` to the draws, a row to each (a Latin hypercube)."""
     count = math.ceil(_PAIRS_WITH_DRAWS / draws.size)
     levels = (np.arange(count * draws.size) + 0.5) / (count * draws.size)
     if isinstance(other, Continuous):  # Its quantiles are slow, but smooth enough to interpolate.
@@ -127,7 +127,7 @@ def _sum_of_masses(a: Discrete, b: Discrete) -> Discrete:
         counts = np.concatenate([x - x[0], y - y[0]]) / step
         slots = np.rint(counts).astype(np.intp)
         if np.abs(counts - slots).max() < 1e-7:
-            mass = np.convolve(
+            mass: Any = np.convolve(
                 np.bincount(slots[: x.size], a.mass), np.bincount(slots[x.size :], b.mass)
             )
             values = np.linspace(x[0] + y[0], x[-1] + y[-1], mass.size)

@@ -51,6 +51,7 @@ class Continuous(Distribution):
 
     # How far rounding alone can move the log density.
     _noise = 1e-12
+    _is_slow = False  # Whether the density is worth interpolating before it is used many times.
 
     @abstractmethod
     def _logpdf(self, x: Array) -> Array:

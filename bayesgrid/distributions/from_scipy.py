@@ -37,7 +37,7 @@ def as_distribution(source: Any) -> Distribution:
         return source
     if isinstance(source, type) or getattr(source, "numargs", False):
         raise TypeError("Give the distribution its parameters, as in bg.Beta(2, 2).")
-    if isinstance(source, list | tuple | range) or getattr(source, "ndim", 0):
+    if isinstance(source, list | tuple | range) or getattr(source, "ndim", 0) > 0:
         raise TypeError(
             "Expected a distribution, but got bare numbers. If they are weights, give their "
             "values too: bg.Discrete(np.linspace(0, 1, len(weights)), weights). If they are "

@@ -46,10 +46,10 @@ def tally(values: Any, weights: Any) -> tuple[Array, Names, Array]:
         totals = np.bincount([position[name] for name in given], shares)
         return np.arange(float(len(names))), names, totals.astype(float)
     distinct, slots = np.unique(checks.numeric_column(given, "values"), return_inverse=True)
-    totals = np.bincount(slots, shares).astype(float)
+    sums: Array = np.bincount(slots, shares).astype(float)
     if given.dtype.kind not in "biu":
-        distinct, totals = merge(distinct, totals, _arange_error(distinct))
-    return distinct, None, totals
+        distinct, sums = merge(distinct, sums, _arange_error(distinct))
+    return distinct, None, sums
 
 
 def merge(values: Array, weights: Array, error: Array) -> tuple[Array, Array]:

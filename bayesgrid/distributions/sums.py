@@ -15,7 +15,7 @@ from bayesgrid.distributions.mixture import Mixture
 from bayesgrid.numerics.convolution import Term, convolve, thinned
 from bayesgrid.numerics.find_mass import NoMassError
 from bayesgrid.numerics.interpolation import Interpolant
-from bayesgrid.numerics.search import local_peaks, solve
+from bayesgrid.numerics.search import Function, local_peaks, solve
 from bayesgrid.text.checks import Array, UndefinedError
 
 # One integral gives a probability above this to six digits; a smaller one needs the whole density.
@@ -88,7 +88,7 @@ class Sum(Continuous):
         return solve(miss, guess - reach, guess + reach)
 
     @cached_property
-    def corners(self) -> Array:  # type: ignore[override]
+    def corners(self) -> Array:
         sums = np.add.outer(_breaks(self._x), _breaks(self._y))
         return np.union1d(sums, self.support)
 
@@ -107,10 +107,9 @@ class Sum(Continuous):
         )
         parts, log_masses = [], []
         for ends in pairwise(np.union1d(poles, self.support).tolist()):
-            fit = Interpolant(
-                partial(self._integrate, cumulative=False), *ends, hints, self.corners
+            part = _interpolated(
+                partial(self._integrate, cumulative=False), ends, hints, self.corners
             )
-            part = Integrated(fit, ends, np.append(fit.edges, hints), self.corners)
             try:
                 log_masses.append(part.panels.log_total)
             except NoMassError:
@@ -141,13 +140,22 @@ class Sum(Continuous):
         return self._whole._sf(z)
 
 
+def _interpolated(
+    log_density: Function, ends: tuple[float, float], hints: Array, corners: Array
+) -> Integrated:
+    fit = Interpolant(log_density, *ends, hints, corners)
+    return Integrated(fit, ends, np.append(fit.edges, hints), corners)
+
+
 def _breaks(d: Continuous) -> Array:
     return np.unique(d.corners[np.isfinite(d.corners)])
 
 
 def _term(d: Continuous) -> Term:
-    x = d.landmarks
-    return Term(d._log_density, d._rough_cdf, np.union1d(thinned(x, d._log_density(x)), _breaks(d)))
+    x, breaks = d.landmarks, _breaks(d)
+    if d._is_slow:
+        d = _interpolated(d._log_density, d.support, x, breaks)
+    return Term(d._log_density, d._rough_cdf, np.union1d(thinned(x, d._log_density(x)), breaks))
 
 
 def _peaks(term: Term) -> Array:

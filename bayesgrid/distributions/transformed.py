@@ -55,6 +55,10 @@ class Shifted(Continuous):
     def _noise(self) -> float:  # type: ignore[override]
         return self._base._noise
 
+    @property
+    def _is_slow(self) -> bool:  # type: ignore[override]
+        return self._base._is_slow
+
     def _trace(self) -> Array:
         return np.clip(self._forward(self._base.landmarks), *self.support)
 
@@ -96,6 +100,8 @@ class Shifted(Continuous):
 
 class Transformed(Shifted):
     """The distribution of ``function(θ)``. Its density is that of θ over the function's slope."""
+
+    _is_slow = True
 
     def __init__(self, base: Continuous, function: SavedFunction) -> None:
         self._base, self._function = base, function
@@ -157,11 +163,16 @@ class Transformed(Shifted):
                 "is flat", np.clip(self._base.median(), x[start[flat][0]], x[stop[flat][0]])
             )
 
+    def _margin(self, end: float) -> float:
+        """Closer than this to an end, rounding hides the function's slope."""
+        return min(1e-7 * abs(end), 1e-5 * self._y_spread) if math.isfinite(end) else 0.0
+
     def _trace(self) -> Array:
-        # Closer than this to an end, rounding makes the density too noisy to show its shape.
-        y = super()._trace()
-        margin = np.minimum(1e-7 * np.abs(y), 1e-5 * self._y_spread)
-        return y[np.abs(y[:, None] - self.support).min(axis=1) > margin]
+        # Leave out points at which rounding, of θ or of the result, makes the density noisy.
+        x = self._base.landmarks
+        x = x[np.abs(x[:, None] - self._base.support).min(axis=1) > 1e-12 * np.abs(x)]
+        y, (low, high) = self._forward(x), self.support
+        return y[(y > low + self._margin(low)) & (y < high - self._margin(high))]
 
     @np.errstate(all="ignore")
     def _forward(self, x: Array) -> Array:
@@ -209,9 +220,19 @@ class Transformed(Shifted):
         rounding = steepness * np.spacing(np.abs(x)) + np.spacing(np.abs(y))
         logs[np.abs(self._forward(x) - y) > 1e3 * rounding + 1e-9 * self._y_spread] = -np.inf
         for end, tails in zip(self.support[:: self._sign], _END_LEVELS, strict=True):
+            if (near := np.abs(y - end) < self._margin(end)).any():
+                logs[near] = self._power_law(end, np.abs(y[near] - end))
             if (y == end).any():
                 logs[y == end] = self._limit(tails)
         return logs
+
+    def _power_law(self, end: float, distance: Array) -> Array:
+        """The log density within the margin, as the power law that holds the margin's mass."""
+        is_low, margin = end == self.support[0], self._margin(end)
+        edge = np.array([end + margin if is_low else end - margin])
+        height = self._log_height(self._back(edge))[0]
+        power = np.exp(height) * margin / (self._cdf if is_low else self._sf)(edge)
+        return height + (power - 1) * np.log(distance / margin)
 
     def _limit(self, levels: Array) -> float:
         """The log density at an end, where it may be 0/0, from two quantiles just inside."""

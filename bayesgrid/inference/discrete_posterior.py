@@ -95,7 +95,7 @@ class Grid(DiscretePosterior):
 
     @cached_property
     def density(self) -> Array:
-        return read_only(self.mass / self.step)
+        return read_only(self.mass / (self.step if self._widths is None else self._widths))
 
     @cached_property
     def _truth(self) -> Continuous | None:

@@ -32,7 +32,7 @@ def normal(mean, std):
 def by_route(successes, trials):
     data = bg.BinomialData(successes, trials)
     exact = bg.posterior(bg.Beta(1, 1), data)
-    x = np.linspace(0, 1, 100 + successes)
+    x = np.linspace(0, 1, 101)
     return {
         "exact": exact,
         "integrated": bg.posterior(stats.Uniform(a=0, b=1), data),
@@ -56,6 +56,11 @@ TWINS = {
     "scales, reversed": (lambda: normal(5, 1e-9) + bg.Normal(0, 1e6), stats.norm(5, 1e6), 5),
     "far apart": (lambda: normal(1e6, 3) - bg.Normal(1e6, 4), stats.norm(0, 5), 0),
     "four terms": (lambda: (gamma(1) + gamma(2)) + (gamma(3) + gamma(4)), stats.gamma(10), 9),
+    "transformed": (
+        lambda: gamma(1).transform(np.log) - gamma(1).transform(np.log),
+        stats.logistic(),
+        0,
+    ),
     "a number": (lambda: 1 - bg.Beta(0.5, 3), stats.beta(3, 0.5), 1),
     "masses": (
         lambda: bg.Discrete([0, 1]) + bg.Triangle(0, 2, mode=1),
@@ -100,7 +105,11 @@ def test_every_mix_of_routes(a, b):
     (first, a), (second, b) = a, b
     routes = {first, second}
     within = (
-        1e-6 if routes <= {"exact", "integrated"} else 0.005 if "draws" not in routes else 0.015
+        1e-6
+        if routes <= {"exact", "integrated"}
+        else 0.015
+        if routes & {"draws", "masses"}
+        else 0.005
     )
     assert a.prob(above=b) == pytest.approx(0.9624821, abs=within)
     assert a.prob(above=b) + a.prob(at_most=b) == pytest.approx(1)

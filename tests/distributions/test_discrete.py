@@ -98,8 +98,7 @@ def test_a_wide_prior_with_data_that_confine_it(prior):
     )
 
 
-def test_a_posterior_with_too_heavy_a_tail_has_no_std(monkeypatch):
-    monkeypatch.setattr("bayesgrid.distributions.from_scipy.MOST_VALUES", 2**19)  # For speed.
+def test_a_posterior_with_too_heavy_a_tail_has_no_std():
     post = bg.posterior(stats.zipf(2), bg.Likelihood(lambda n: (n >= 60) / n))
     n = np.arange(60.0, 1e5)
     assert post.median() == n[np.cumsum(n**-3).searchsorted((n**-3).sum() / 2)]

@@ -180,3 +180,10 @@ def test_var():
 def test_refusals(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+def test_ends_that_floats_cannot_resolve():
+    assert bg.Beta(0.5, 0.5).transform(special.logit).mode() == pytest.approx(0, abs=1e-4)
+    post = bg.posterior(bg.Normal(0, 10).transform(special.expit), bg.BinomialData(17, 17))
+    moments = [stats.norm(0, 10).expect(lambda x, k=k: special.expit(x) ** k) for k in (17, 18)]
+    assert post.mean() == pytest.approx(moments[1] / moments[0], abs=1e-7)

@@ -12,7 +12,7 @@ from bayesgrid.distributions.draws.errors import Dependence
 from bayesgrid.text.checks import Array
 
 
-class DrawArray(NDArrayOperatorsMixin, Distribution):  # type: ignore[misc]
+class DrawArray(NDArrayOperatorsMixin, Distribution):
     """The array behaviour of `Draws`."""
 
     values: Array
@@ -47,7 +47,7 @@ class DrawArray(NDArrayOperatorsMixin, Distribution):  # type: ignore[misc]
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         return function(*_plain(args), **{name: _plain(x) for name, x in kwargs.items()})
 
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
+    def __array_ufunc__(self, ufunc: np.ufunc, method: Any, *inputs: Any, **kwargs: Any) -> Any:
         operands = [x for x in inputs if isinstance(x, DrawArray)]
         if sum(isinstance(x, Distribution) for x in inputs) > len(operands):
             return super().__array_ufunc__(ufunc, method, *inputs, **kwargs)

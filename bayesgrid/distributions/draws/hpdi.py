@@ -49,7 +49,7 @@ def highest_pieces(draws: Array, mass: float, clump: float) -> Pieces:
     points = np.unique(draws[atoms]).tolist()
     if points:
         draws = spread = draws[~atoms]
-    pieces, spacing = _between_valleys(draws, spread, count - np.count_nonzero(atoms), clump)
+    pieces, spacing = _between_valleys(draws, spread, count - int(atoms.sum()), clump)
     chance = 3 * math.sqrt(clump * (atoms.size - count + 1)) * spacing
     for x in points:
         pieces = _with_point(pieces, x, chance)

@@ -176,7 +176,7 @@ def _search(
         return float(measure(*curve(np.exp(log_t))) - target)
 
     # The brackets are widened by a hair, in case a root lies exactly on one of their ends.
-    brackets = np.log(t[crossings[:, None] + [0, 1]]) + np.array([-1e-9, 1e-9])
+    brackets = np.log(np.c_[t[crossings], t[crossings + 1]]) + np.array([-1e-9, 1e-9])
     roots = [scipy.optimize.brentq(miss, *bracket, xtol=1e-14) for bracket in brackets]
     # Twelve digits give Beta(9, 3), and not Beta(9.000000000000002, 3).
-    return [tuple(float(f"{x:.12g}") for x in curve(np.exp(root))) for root in roots]  # type: ignore[misc]
+    return [tuple(float(f"{x:.12g}") for x in curve(np.exp(root))) for root in roots]
