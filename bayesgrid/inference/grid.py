@@ -12,8 +12,7 @@ from bayesgrid.inference import grid_choice, grid_points
 from bayesgrid.inference.discrete_posterior import Grid, update_masses
 from bayesgrid.inference.grid_warnings import GridWarning, complaint
 from bayesgrid.inference.history import checked, remember
-from bayesgrid.inference.joint import Joint
-from bayesgrid.inference.joint_grid import joint_grid
+from bayesgrid.inference.joint import Joint, joint_grid
 from bayesgrid.models import Data
 from bayesgrid.numerics.special import log_sum
 from bayesgrid.text import checks

@@ -7,8 +7,7 @@ import numpy as np
 
 from bayesgrid.distributions import Distribution, Draws, as_distribution
 from bayesgrid.distributions.base import Seed
-from bayesgrid.inference.joint import Joint
-from bayesgrid.inference.joint_grid import joint_predictive
+from bayesgrid.inference.joint import Joint, joint_predictive
 from bayesgrid.models import BinomialData, Data, PoissonData
 
 

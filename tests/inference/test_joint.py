@@ -256,3 +256,13 @@ def test_an_event_may_name_one_parameter_or_use_plain_python():
     joint = bg.grid(PROPER, DATA, points=61)
     expected = joint.marginal("std").prob(above=1, below=2)
     assert joint.prob(lambda std: 1 < std < 2) == approx(expected)
+
+
+@pytest.mark.parametrize("request_", [{}, {"bounds": {"a": (-1, 1), "b": (0, 2)}, "points": 61}])
+def test_an_outlier_whose_probability_rounds_to_zero_is_refused(request_):
+    rng = np.random.default_rng(0)
+    x = 2 * rng.normal(size=400)
+    y = rng.random(400) < expit(x)
+    x[0], y[0] = 99, 0
+    with pytest.raises(ValueError, match="rounding"):
+        bg.grid(FLATS, bg.ModelData(y, lambda a, b: stats.bernoulli(expit(a + b * x))), **request_)

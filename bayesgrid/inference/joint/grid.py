@@ -11,18 +11,18 @@ import numpy as np
 from bayesgrid.distributions import Discrete, Draws
 from bayesgrid.distributions.base import Seed
 from bayesgrid.inference.grid_warnings import GridWarning
-from bayesgrid.inference.joint import Joint
-from bayesgrid.inference.joint_draws import random_stream
-from bayesgrid.inference.joint_model import JointModel, check_names
-from bayesgrid.inference.joint_points import (
+from bayesgrid.inference.joint.draws import random_stream
+from bayesgrid.inference.joint.grid_warnings import complaint, plainly_fits
+from bayesgrid.inference.joint.model import JointModel, check_names
+from bayesgrid.inference.joint.points import (
     Layout,
     RidgeError,
     default_layout,
     stretch,
     true_posterior,
 )
-from bayesgrid.inference.joint_warnings import complaint, plainly_fits
-from bayesgrid.inference.joint_zeros import check_zeros
+from bayesgrid.inference.joint.posterior import Joint
+from bayesgrid.inference.joint.zeros import check_zeros
 from bayesgrid.numerics.plane_mesh import Axis
 from bayesgrid.text import checks
 

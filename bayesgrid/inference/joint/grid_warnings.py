@@ -3,9 +3,9 @@
 import numpy as np
 
 from bayesgrid.inference.grid_warnings import BLURRED
-from bayesgrid.inference.joint_marginal import UnevenMarginal
-from bayesgrid.inference.joint_model import JointModel
-from bayesgrid.inference.joint_points import CENTRE
+from bayesgrid.inference.joint.marginal import UnevenMarginal
+from bayesgrid.inference.joint.model import JointModel
+from bayesgrid.inference.joint.points import CENTRE
 from bayesgrid.numerics.plane_mesh import Axis, Mesh
 from bayesgrid.numerics.plane_peaks import hills_around, local_maxima
 from bayesgrid.text.formatting import format_argument

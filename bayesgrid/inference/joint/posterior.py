@@ -7,10 +7,10 @@ import numpy as np
 
 from bayesgrid.distributions import Distribution, UndefinedError
 from bayesgrid.distributions.base import MOST_DRAWS, Seed
-from bayesgrid.inference.joint_draws import JointDraws
-from bayesgrid.inference.joint_marginal import marginal_of
-from bayesgrid.inference.joint_model import JointModel
-from bayesgrid.inference.joint_points import Layout, slice_layout
+from bayesgrid.inference.joint.draws import JointDraws
+from bayesgrid.inference.joint.marginal import marginal_of
+from bayesgrid.inference.joint.model import JointModel
+from bayesgrid.inference.joint.points import Layout, slice_layout
 from bayesgrid.numerics.plane_mesh import Mesh
 from bayesgrid.numerics.plane_peaks import climb
 from bayesgrid.text import checks

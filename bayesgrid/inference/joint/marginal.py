@@ -7,7 +7,7 @@ import numpy as np
 from bayesgrid.distributions import Continuous, Discrete
 from bayesgrid.distributions.continuous import too_heavy
 from bayesgrid.inference.discrete_posterior import DiscretePosterior, Grid
-from bayesgrid.inference.joint_model import JointModel, log_height
+from bayesgrid.inference.joint.model import JointModel, log_height
 from bayesgrid.numerics.plane_mesh import Mesh
 from bayesgrid.text.checks import Array
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bayesgrid.distributions import UndefinedError
-from bayesgrid.inference.joint_model import JointModel
-from bayesgrid.inference.joint_zeros import check_zeros
+from bayesgrid.inference.joint.model import JointModel
+from bayesgrid.inference.joint.zeros import check_zeros
 from bayesgrid.numerics import plane_mesh
 from bayesgrid.numerics.plane_mesh import Axis, Mesh
 from bayesgrid.numerics.plane_peaks import find_peaks
