@@ -108,8 +108,9 @@ def overlay(
     if on_a_grid or any(shape.ylabel == "density" for shape in shapes):
         shapes = [shape_of(d, xlim, density=True) for d in named.values()]
     marks: list[Mark] = []
-    for shape, color in zip(shapes, colors, strict=True):
-        marks += shape.shade(-np.inf, np.inf, color, 0.08)
+    if sum(shape.has_bars for shape in shapes) < 2:  # Bars on top of bars cannot be read.
+        for shape, color in zip(shapes, colors, strict=True):
+            marks += shape.shade(-np.inf, np.inf, color, 0.08)
     for shape, color, dash in zip(shapes, colors, cycle(["solid", "dashed", "dotted"])):
         marks += shape.line(color, dash=dash)
     ceiling = ceiling_of(shapes)

@@ -5,6 +5,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import display
 from IPython.utils.capture import capture_output
 from scipy import stats
 
@@ -175,6 +176,20 @@ def test_a_notebook_gets_the_picture_with_alt_text_and_no_repr():
     assert "0.629 to 0.918" in picture.metadata["image/png"]["alt"]
     assert "image/png" in picture.data
     assert "&lt;b&gt;" in words.data["text/html"]
+
+
+def test_a_notebook_shows_what_the_user_adds_beside_the_axes():
+    plain, wider = bg.plot.density(POST), bg.plot.density(POST)
+    wider.legend(wider.lines, ["the posterior"], loc="upper left", bbox_to_anchor=(1, 1))
+    InteractiveShell.instance()
+    try:
+        with capture_output() as shown:
+            display(plain.figure, wider.figure)
+    finally:
+        InteractiveShell.clear_instance()
+    first, second = (output.metadata["image/png"]["width"] for output in shown.outputs[::2])
+    assert first == 760
+    assert second > 850
 
 
 def test_on_small_axes_each_hypothesis_is_named_on_its_own_side():
