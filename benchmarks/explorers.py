@@ -57,7 +57,15 @@ def explorer_cost(name):
         other = [value for value in choices[name] if value != explorer.values[name]]
         return lambda: explorer.set(**{name: chance.choice(other)})
     choices = {name: values[:: 1 + len(values) // 50] for name, values in explorer.choices.items()}
-    return cost(move() for _ in range(100))
+    opening, times = explorer.values, []
+    while len(times) < 100:
+        spent = cost([move()])
+        try:
+            explorer.scene
+            times.append(spent)
+        except ValueError:  # an impossible setting draws nothing
+            explorer.set(**opening)
+    return statistics.median(times)
 """
 OURS = """
 def draw(a):

@@ -167,7 +167,10 @@ def test_hpdi_splits_on_two_peaks_by_any_route():
 def test_hpdi_of_a_transformed_grid_goes_by_density(points):
     odds = bg.grid(bg.Beta(1, 1), DATA, points=points).transform(lambda x: x / (1 - x))
     expected = shortest(stats.betaprime(15, 4).ppf, 0.89)
-    assert tuple(bg.explore.hpdi(odds).result) == pytest.approx(expected, abs=0.7)
+    explorer = bg.explore.hpdi(odds)
+    assert tuple(explorer.result) == pytest.approx(expected, abs=0.7)
+    texts = [mark.text for mark in marks(explorer, bg.plot.Label, "ink")]
+    assert [float(text.split("%")[0]) for text in texts] == pytest.approx([89], abs=3)
 
 
 def shortest(quantile, mass):
