@@ -130,18 +130,26 @@ def test_after_a_drag_the_arrows_move_the_slider_and_the_clicker_the_slides(lect
     expect(explorer.view).to_have_attribute("data-key", dragged)
 
 
-def test_a_prediction_can_be_unlocked_and_edited(lecture):
+def test_a_prediction_can_be_unlocked_edited_locked_and_copied(lecture):
     page, prediction = lecture.page, cell(lecture, SLIDES[slide_with("a closed mind")][0])
     prediction.get_by_role("heading").click()
     page.get_by_title("Property Inspector").click()
     page.get_by_text("Common Tools").click()
-    page.locator(".jp-NotebookTools select", has_text="Read-Only").select_option(label="Editable")
+    editable = page.locator(".jp-NotebookTools select", has_text="Read-Only")
+    editable.select_option(label="Editable")
     prediction.get_by_role("heading").dblclick()
     page.keyboard.press("Control+End")
     page.keyboard.type("\n\nAsk a neighbour.")
     page.keyboard.press("Shift+Enter")
     expect(prediction.locator("p", has_text="Ask a neighbour.")).to_be_visible()
+    prediction.get_by_role("heading").click()
+    editable.select_option(label="Read-Only")
     page.get_by_title("Property Inspector").click()
+    prediction.get_by_role("heading").dblclick()
+    expect(prediction.locator(".cm-content")).to_be_hidden()
+    for item, copies in [("Copy Cell", 1), ("Paste Cell Below", 2), ("Undo Cell Operation", 1)]:
+        lecture.menu("Edit", item)
+        expect(page.locator("p", has_text="Ask a neighbour.")).to_have_count(copies)
 
 
 def test_a_cell_added_for_an_exercise_stays_off_the_recap(lecture):
