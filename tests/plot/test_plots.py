@@ -84,12 +84,13 @@ def test_update_draws_the_three_curves():
         (bg.Beta(4, 4), bg.Likelihood(lambda theta: stats.binom.cdf(2, 10, theta))),
         (bg.Gamma(2, rate=1), bg.Likelihood(lambda mean: np.exp(-2 / mean), bounds=(0, np.inf))),
         (bg.Discrete([4, 6, 8]), bg.Likelihood({4: 0, 6: 1 / 6, 8: 1 / 8})),
+        (stats.zipf(2), bg.ModelData([3, 4], lambda n: stats.binom(n, 0.5))),
         (bg.Gamma(2, rate=1), bg.ExponentialData([0.5, 1.2])),
         (bg.Gamma(2, rate=1), bg.PoissonData([10, 12, 11])),
         (bg.Normal(0, 10), bg.NormalData([5] * 2000, std=1)),
         (bg.Density(lambda x: 1, -np.inf, np.inf), bg.NormalData([1, 2], std=1)),
     ],
-    ids=repr,
+    ids=lambda value: type(value).__name__,
 )
 def test_update_shows_the_posterior_legibly(prior, data):
     ax = bg.plot.update(prior, data)
