@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from bayesgrid.classroom import course
 from bayesgrid.cli import main
+from bayesgrid.homework.release.master import load_master
 
 MASTER = Path(__file__).parents[2] / "notebooks/instructor/hw1.ipynb"
 ROWS = [["group", "successes", "trials"], ["Süd", 7, 10], ["Süd", 4, 13]]
@@ -48,7 +49,7 @@ def test_a_class_uploads_its_sheet(site, student, tmp_path):
         lab.type_over(index, f'{settings}\nsource, groups = "data/{path.name}", ["Süd"]')
         lab.run_all()
         assert lab.complaints() == []
-        assert "11 of 23" in str(lab.cells()[index:])
+        expect(lab.page.get_by_role("row", name="Süd 11 23", exact=True)).to_have_count(1)
 
 
 @pytest.mark.skipif(not MASTER.exists(), reason="This copy has no master to grade by.")
@@ -69,19 +70,12 @@ def test_homework_survives_a_closed_tab_then_downloads_and_grades(site, student,
     with reopened.page.expect_download() as download:
         reopened.menu("File", "Download")
     download.value.save_as(tmp_path / "handed-in/ada.ipynb")
+    points = {each.name: each.points for each in load_master(MASTER).questions if each.key}
     for options in [], ["--run"]:
         out = tmp_path / f"graded{len(options)}"
         main(["grade", str(MASTER), str(tmp_path / "handed-in"), "--out", str(out), *options])
         with (out / "gradebook.csv").open(encoding="utf-8-sig") as file:
             (row,) = csv.DictReader(file)
-        checks = [
-            c
-            for c in cells
-            if c.cell_type == "code" and c.metadata.get("nbgrader", {}).get("grade")
-        ]
-        points = {
-            c.source.split('check("')[1].split('"')[0]: c.metadata.nbgrader.points for c in checks
-        }
         assert points and {name: float(row[name]) for name in points} == points
 
 

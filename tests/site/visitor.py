@@ -10,9 +10,9 @@ from urllib.parse import quote, urlsplit
 
 from playwright.sync_api import sync_playwright
 
-from tests.browser.lab import KERNEL, Notebook
+from tests.browser.lab import KERNEL, PANEL, Notebook
 
-PATIENCE = 240_000  # ms, for Python to start on a busy machine
+PATIENCE = 300_000  # ms, for Python to start on a busy machine
 # No other name resolves, so a stray request is recorded and goes nowhere.
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
@@ -73,7 +73,7 @@ class LiveNotebook(Notebook):
     def load(self):
         self.page.set_default_timeout(PATIENCE)
         self.button.click()
-        self.page.locator(".jp-Notebook .jp-Cell").first.wait_for()
+        self.page.wait_for_function(f"window.jupyterapp && {PANEL}?.context?.isReady")
 
     def run_all(self):
         # The prompts show [*] only once there is a kernel.

@@ -26,7 +26,8 @@ WORKS_UNCOMPILED = {"psygnal"}
 
 def needed() -> tuple[list[str], list[str]]:
     """The names of the packages to pack, the kit first, and of those to take from Pyodide."""
-    packed, compiled = ["bayesgrid"], []
+    packed = ["bayesgrid"]
+    compiled: list[str] = []
     for name in packed:  # The list grows as requirements are found.
         for required in _requirements(distribution(name)):
             if required not in {*packed, *compiled, *FOR_COMMANDS, *WITH_KERNEL}:
@@ -67,5 +68,5 @@ def _installed_files(installed: Distribution) -> Iterator[tuple[str, Path]]:
 def _kit_files() -> Iterator[tuple[str, Path]]:
     """Read from the folder, since an editable install does not list its files."""
     for file in sorted(KIT.rglob("*")):
-        if file.is_file() and not file.is_relative_to(KIT / "notebooks"):
+        if file.is_file() and file.suffix != ".ipynb" and KIT / "notebooks" not in file.parents:
             yield file.relative_to(KIT.parent).as_posix(), file
