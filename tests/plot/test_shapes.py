@@ -44,6 +44,11 @@ def test_mass_is_not_density():
     assert shape_of(grid, (0, 1), density=True).top == pytest.approx(4.2, abs=0.05)
 
 
+def test_a_transformed_grid_drawn_as_a_density_keeps_its_probabilities():
+    squared = bg.grid(bg.Beta(1, 1), DATA, points=21).transform(np.square)
+    assert shape_of(squared, (0, 1), density=True).bins.probability(0, 1) == pytest.approx(1)
+
+
 @pytest.mark.parametrize("points", [101, 151, 333, 1001])
 @pytest.mark.parametrize("odds", [False, True])
 def test_tied_draws_make_no_comb(points, odds):

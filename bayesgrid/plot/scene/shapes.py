@@ -172,7 +172,10 @@ def _of_discrete(d: Discrete, xlim: Range, *, density: bool = False, **_: Any) -
     shown = d.values[_within(d.values, xlim)]
     if density and isinstance(d, Cells) and shown.size <= MOST_BARS:
         # A transformed grid stands for a density, and each point has a width of its own.
-        return _bars(d.values, d.density, xlim, False, "density")
+        heights = d.density[_within(d.values, xlim)]
+        return replace(
+            _bars(d.values, d.mass, xlim, False, "density"), y=heights, top=_top(heights)
+        )
     if shown.size <= MOST_BARS or even_step(shown):
         return of_masses(d.values, d.mass, xlim, density=density)
     edges = edges_between(shown, (xlim[1] - xlim[0]) / _MOST_BINS)
