@@ -12,7 +12,6 @@ from bayesgrid.inference.exact import update
 from bayesgrid.inference.history import from_the_start, remember
 from bayesgrid.models import Data
 from bayesgrid.text.checks import Array, read_only
-from bayesgrid.text.formatting import format_argument
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -81,12 +80,6 @@ class Grid(DiscretePosterior):
     """
 
     route = "grid"
-
-    def __repr__(self) -> str:
-        if self.names:
-            return super().__repr__()
-        low, high = map(format_argument, self.support)
-        return f"Grid({self.values.size:,} points from {low} to {high})"
 
     @cached_property
     def step(self) -> float:
