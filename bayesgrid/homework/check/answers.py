@@ -112,7 +112,8 @@ def _as_distribution(value: object, levels: Array) -> Answer:
     except (TypeError, ValueError) as error:
         return Answer(other=f"not a usable distribution ({str(error).rstrip('.')})"[:MAX_TEXT])
     numbers = _as_numbers(value).numbers if isinstance(value, Discrete | Draws) else ()
-    return Answer(numbers, other=repr(distribution)[:MAX_TEXT], table=table)
+    median = f", with median {distribution.median():.4g}" if table.mass else ""
+    return Answer(numbers, other=f"{distribution!r}{median}"[:MAX_TEXT], table=table)
 
 
 def _as_numbers(value: object) -> Answer:
