@@ -70,7 +70,8 @@ def joint_grid(prior: Mapping[str, Any] | Joint, data: Any, points: Any, bounds:
             axes.append(Axis.even(*ends[name], sizes[k]))
         else:
             truth = truth or true_posterior(model)[0]
-            axes.append(Axis.even(*stretch(truth, k)[:2], sizes[k]))
+            low, high, _ = stretch(truth, k)
+            axes.append(Axis.even(low, high, sizes[k]))
     joint = Joint(model, Layout(tuple(axes), request={"points": counts, "bounds": ends}))
     check_zeros(model, joint._mesh)
     if truth or not plainly_fits(model, joint._mesh):
