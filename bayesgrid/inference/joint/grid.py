@@ -67,7 +67,8 @@ def joint_grid(prior: Mapping[str, Any] | Joint, data: Any, points: Any, bounds:
         if name in lists:
             axes.append(lists[name])
         elif name in ends:
-            axes.append(Axis.even(*ends[name], sizes[k]))
+            low, high = ends[name]
+            axes.append(Axis.even(low, high, sizes[k]))
         else:
             truth = truth or true_posterior(model)[0]
             low, high, _ = stretch(truth, k)
