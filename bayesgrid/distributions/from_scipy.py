@@ -43,6 +43,11 @@ def as_distribution(source: Any) -> Distribution:
             "values too: bg.Discrete(np.linspace(0, 1, len(weights)), weights). If they are "
             "equally likely values, write bg.Discrete(values); if draws, bg.Draws(draws)."
         )
+    if hasattr(source, "marginal") and hasattr(source, "given"):
+        raise TypeError(
+            f"This takes one parameter, but {source!r} has two. Choose one with .marginal(name), "
+            "or draw both with bg.plot.joint."
+        )
     if not (hasattr(source, "support") and hasattr(source, "cdf")):
         raise TypeError(
             f"Expected a distribution, such as bg.Beta(2, 2) or one from scipy.stats, but got "

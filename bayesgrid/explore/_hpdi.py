@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,8 +50,6 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     xlim = close_view(d, [target.low, target.high])
     shape = shape_of(d, xlim, density=isinstance(d, Cells))
     slices = _of_density(d, target) if isinstance(d, Continuous) else _of_bars(d, shape)
-    if shape.has_bars:  # Their heights may be densities, so label them with the set's own mass.
-        shape = replace(shape, bins=None)
     order = np.argsort(-slices.heights, kind="stable")
     heights, held = slices.heights[order], np.append(0, np.cumsum(slices.masses[order]))
     rough = heights[min(int(np.searchsorted(held, mass - 1e-12)), order.size) - 1]

@@ -89,6 +89,7 @@ class Likelihood(UserModel):
         self._check_sign(result, [name])
         return float(self._logs(result)[0])
 
+    @np.errstate(all="ignore")
     def log_weight_on(self, values: Array, names: Names = None) -> Array:
         if self._table is None:
             return super().log_weight_on(values, names)

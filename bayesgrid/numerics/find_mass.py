@@ -9,7 +9,7 @@ from bayesgrid.numerics.search import Function, approach, local_peaks
 from bayesgrid.text.checks import Array, UndefinedError
 
 # Distances to try: every power of 4 at everyday scales, and every sixth one beyond.
-_SCALES: Array = 4.0 ** np.union1d(np.arange(-150, 151, 6), np.arange(-24, 25))
+_SCALES = np.exp2(2 * np.union1d(np.arange(-150, 151, 6), np.arange(-24, 25))).astype(np.float64)
 _CAP_STEPS = np.array([1.0, 4, 16])
 _MOST_PEAKS = 2000
 _GOLDEN = (math.sqrt(5) - 1) / 2

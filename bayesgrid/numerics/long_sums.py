@@ -5,7 +5,7 @@ A log likelihood has a term for each observation. Near the posterior most terms 
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.polynomial import chebyshev
@@ -87,7 +87,7 @@ class InterpolatedSum:
         position = (x - self.low) / (self.high - self.low) * len(self.series)
         part = np.minimum(position.astype(np.intp), len(self.series) - 1)
         series = self.series.T.take(part, axis=1) if len(self.series) > 1 else self.series[0]
-        result = chebyshev.chebval(2 * (position - part) - 1, series, tensor=False)
+        result: Any = chebyshev.chebval(2 * (position - part) - 1, series, tensor=False)
         counts = np.diff(self.starts)[part]
         if counts.any():
             point = np.arange(x.size).repeat(counts)

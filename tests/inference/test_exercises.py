@@ -9,6 +9,7 @@ from scipy import special, stats
 import bayesgrid as bg
 
 BOWLS = bg.Discrete({"bowl 1": 1, "bowl 2": 1})
+PRIORS = {"mean": bg.Uniform(0, 3), "std": bg.Uniform(1, 2)}
 VANILLA = bg.Likelihood({"bowl 2": 0.5, "bowl 1": 0.75})
 
 
@@ -161,6 +162,7 @@ def test_no_curvature_no_approximation(distribution, cause):
         (lambda: bg.posterior(bg.Normal(0, 1), bg.NormalData([1, 2])), "no exact route"),
         (lambda: bg.evidence(bg.Density(lambda t: 1, 0, np.inf), bg.PoissonData(1)), "proper"),
         (lambda: bg.hypothesis_test(BOWLS, null_equals="bowl 1"), "need no test"),
+        (lambda: bg.normal_approximation(bg.grid(PRIORS, bg.NormalData([1, 2]))), "marginal"),
         (lambda: bg.predictive(BOWLS, trials=3), "needs a value"),
     ],
 )
