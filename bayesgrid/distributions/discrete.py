@@ -12,6 +12,7 @@ from bayesgrid.distributions.base import Distribution, Region, Seed, elementwise
 from bayesgrid.distributions.continuous import too_heavy
 from bayesgrid.distributions.interval import Pieces
 from bayesgrid.distributions.listed import Names, merge, tally
+from bayesgrid.numerics.search import pick
 from bayesgrid.text.checks import Array, UndefinedError
 from bayesgrid.text.formatting import format_argument
 from bayesgrid.text.functions import SavedFunction, no_answer
@@ -279,7 +280,4 @@ class Discrete(Distribution):
         return np.array(self.names)[positions.values.astype(int)]
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
-        from scipy.stats.sampling import DiscreteGuideTable  # Much quicker than rng.choice.
-
-        table = DiscreteGuideTable(self.mass.copy(), random_state=rng)
-        return self.values.take(table.rvs(size))
+        return self.values.take(pick(self._below[1:], rng.random(size)))

@@ -237,6 +237,8 @@ class SciPyDensity(_FromSciPy, Continuous):
 
     def _logpdf(self, x: Array) -> Array:
         logs = np.array(self.source.logpdf(x), dtype=float)
+        if hasattr(self.source, "dist"):
+            return logs
         # SciPy's newer objects leave out the ends of the support: take the limit from inside.
         for end, inward in zip(self.support, (1, -1), strict=True):
             if (at_end := (x == end) & ~(logs > -np.inf)).any():

@@ -51,7 +51,8 @@ def _middle_float(low: Array, high: Array) -> Array:
 def pick(totals: Array, uniform: Array) -> NDArray[np.intp]:
     """For each number from 0 to 1, the first of the rising `totals` that exceeds it.
 
-    A table of equal slots settles most of them without a search.
+    This is Chen and Asau's guide table. It is several times as fast as `Generator.choice`, and
+    as SciPy's `DiscreteGuideTable`.
     """
     slots = 1 << min(uniform.size // 4, 8 * totals.size).bit_length()
     table = totals.searchsorted(np.arange(slots) / slots, "right")

@@ -35,8 +35,9 @@ def highest_pieces(draws: Array, mass: float, clump: float) -> Pieces:
         values, counts = ties
         if step := _lattice_step(values, counts):
             # The space between neighbouring whole numbers, or grid points, is no gap.
-            within = np.arange(draws.size) - (counts.cumsum() - counts / 2).repeat(counts)
-            spread = values.repeat(counts) + step * within / counts.repeat(counts)
+            spread = (step / counts).repeat(counts)
+            spread *= np.arange(draws.size)
+            spread += (values - step * (counts.cumsum() / counts - 0.5)).repeat(counts)
         else:
             is_atom = (counts >= 10 * np.quantile(counts, 0.9)) & (counts > draws.size / 100)
             atoms, others = is_atom.repeat(counts), counts[~is_atom]
