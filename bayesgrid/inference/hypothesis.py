@@ -72,7 +72,7 @@ def hypothesis_test(
     is_stated = prior is not None
     prior, data = _prior_and_data(posterior, prior, data)
     origin = (posterior.source or posterior) if isinstance(posterior, Draws) else posterior
-    has_masses = isinstance(origin.prior or origin, Discrete)
+    has_masses = isinstance(origin, Discrete) and origin._widths is None  # No grid of a density.
     if low == high and not has_masses:
         return _point_test(low, posterior, prior, null_probability, data)
     if null_probability is not None:

@@ -170,3 +170,11 @@ def test_a_point_nulls_alternative_is_cut_to_the_parameters_range():
 def test_a_point_null_cannot_use_draws_as_its_prior():
     with pytest.raises(ValueError, match="needs a proper prior density"):
         bg.hypothesis_test(POST, null_equals=0.5, null_probability=0.5, prior=bg.Draws([0.2, 0.7]))
+
+
+def test_no_grid_of_a_density_gives_one_of_its_points_a_probability():
+    priors = {"mean": bg.Uniform(0, 3), "std": bg.Uniform(1, 2)}
+    marginal = bg.grid(priors, bg.NormalData([1, 2])).marginal("mean")
+    for found in (marginal, marginal.sample(10, seed=0), bg.grid(FLAT, DATA).transform(abs)):
+        with pytest.raises(ValueError, match="probability 0"):
+            bg.hypothesis_test(found, null_equals=1)
