@@ -1,7 +1,5 @@
 """Every lecture, run and presented in JupyterLite."""
 
-import time
-
 import nbformat
 import pytest
 from playwright.sync_api import expect
@@ -66,9 +64,7 @@ def test_on_a_phone_with_a_slow_network_run_all_is_enough(site, browser):
         phone.route("**/pyodide-kernel-extension/static/592.*", lambda route: held.append(route))
         lecture = student.open(site, course.START)
         lecture.menu("Run", "Run All Cells")
-        deadline = time.monotonic() + 60
-        while not held and time.monotonic() < deadline:
-            lecture.page.wait_for_timeout(100)
+        lecture.wait_until(lambda: held)
         (route,) = held
         route.continue_()
         explorer = ExplorerPage(lecture)

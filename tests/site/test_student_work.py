@@ -1,6 +1,9 @@
 """What a student makes on the site: uploads, homework, and edits that outlive a new edition."""
 
 import csv
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
@@ -10,9 +13,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from bayesgrid.classroom import course
-from bayesgrid.cli import main
 from bayesgrid.homework.release.master import load_master
 
+COMMAND = Path(sys.executable).with_name("bayesgrid")
 MASTER = Path(__file__).parents[2] / "notebooks/instructor/hw1.ipynb"
 ROWS = [["group", "successes", "trials"], ["Süd", 7, 10], ["Süd", 4, 13]]
 
@@ -54,6 +57,9 @@ def test_a_class_uploads_its_sheet(site, student, tmp_path):
 
 @pytest.mark.skipif(not MASTER.exists(), reason="This copy has no master to grade by.")
 def test_homework_survives_a_closed_tab_then_downloads_and_grades(site, student, tmp_path):
+    with ThreadPoolExecutor() as apart:  # Playwright's event loop has this thread.
+        questions = apart.submit(load_master, MASTER).result().questions
+    points = {question.name: question.points for question in questions if question.key}
     cells = nbformat.read(MASTER, as_version=4).cells
     solutions = {c.id: c.source for c in cells if c.cell_type == "code" and "BEGIN SOL" in c.source}
     homework = student.open(site, "homework/hw1.ipynb")
@@ -70,10 +76,10 @@ def test_homework_survives_a_closed_tab_then_downloads_and_grades(site, student,
     with reopened.page.expect_download() as download:
         reopened.menu("File", "Download")
     download.value.save_as(tmp_path / "handed-in/ada.ipynb")
-    points = {each.name: each.points for each in load_master(MASTER).questions if each.key}
     for options in [], ["--run"]:
         out = tmp_path / f"graded{len(options)}"
-        main(["grade", str(MASTER), str(tmp_path / "handed-in"), "--out", str(out), *options])
+        grade = [COMMAND, "grade", MASTER, tmp_path / "handed-in", "--out", out, *options]
+        subprocess.run(grade, check=True)
         with (out / "gradebook.csv").open(encoding="utf-8-sig") as file:
             (row,) = csv.DictReader(file)
         assert points and {name: float(row[name]) for name in points} == points

@@ -3,7 +3,8 @@
 import re
 import shutil
 import threading
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote, urlsplit
@@ -12,7 +13,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.lab import KERNEL, PANEL, Notebook
 
-PATIENCE = 300_000  # ms, for Python to start on a busy machine
+PATIENCE = 120_000  # ms, for Python to start on a busy machine
 # No other name resolves, so a stray request is recorded and goes nowhere.
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
@@ -20,6 +21,10 @@ LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 class QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
+
+    def handle(self):
+        with suppress(ConnectionError):  # A tab may close in mid-download.
+            super().handle()
 
 
 @contextmanager
@@ -93,7 +98,20 @@ class LiveNotebook(Notebook):
         self.page.keyboard.press("Escape")
 
     def wait_for_autosave(self):
-        self.page.locator(".lm-TabBar-tab.jp-mod-dirty").wait_for(state="detached")
+        """Wait until the browser's storage holds the cells' text and outputs."""
+        is_stored = f"""async () => {{
+            const stored = await jupyterapp.serviceManager.contents.get(
+                {PANEL}.context.path, {{content: true}});
+            const gist = notebook => JSON.stringify(notebook.cells.map(c => [c.source, c.outputs]));
+            return gist(stored.content) === gist({PANEL}.model.toJSON());
+        }}"""
+        self.wait_until(lambda: self.page.evaluate(is_stored))
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, "It did not happen within a minute."
+            self.page.wait_for_timeout(200)
 
     def file(self, name):
         """A row of the file browser."""

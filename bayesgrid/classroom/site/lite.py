@@ -52,6 +52,10 @@ def build_lite(contents: Path, out: Path, archive: Path | None) -> None:
 def _page_config(kernel: dict[str, Any]) -> dict[str, Any]:
     settings = json.loads((CLASSROOM / "lab-settings.json").read_bytes())
     settings["@jupyterlab/docmanager-extension:plugin"] = {"autosaveInterval": AUTOSAVE_SECONDS}
+    settings["@jupyterlab/notebook-extension:tracker"]["autoStartDefaultKernel"] = True
+    # JupyterLite's File menu lacks the Download item that the homework tells students to use.
+    file_menu = {"id": "jp-mainmenu-file", "items": [{"command": "docmanager:download", "rank": 6}]}
+    settings["@jupyterlab/mainmenu-extension:plugin"] = {"menus": [file_menu]}
     return {
         "exposeAppInBrowser": True,  # for the tests and benchmarks
         "litePluginSettings": {f"{KERNEL}:kernel": kernel},
