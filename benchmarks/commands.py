@@ -23,13 +23,15 @@ def main() -> None:
     print_header("command", "lectures", "seconds")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        print_row("`lab --copy-only`", "8", seconds("lab", folder / "copy", "--copy-only"))
-        print_row("`links`", "8", seconds("links", "https://github.com/OWNER/REPO"))
-        print_row("`handouts`", "8", seconds("handouts", folder / "copy", "--out", folder / "8"))
+        print_row("`lab --copy-only`", "10", seconds("lab", folder / "copy", "--copy-only"))
+        print_row("`links`", "10", seconds("links", "https://github.com/OWNER/REPO"))
+        print_row("`handouts`", "10", seconds("handouts", folder / "copy", "--out", folder / "10"))
         for lecture in NOTEBOOKS.glob("0*.ipynb"):
             for digit in "123456789":
                 shutil.copy(lecture, folder / "copy" / f"{digit}{lecture.name}")
-        print_row("`handouts`", "80", seconds("handouts", folder / "copy", "--out", folder / "80"))
+        print_row(
+            "`handouts`", "100", seconds("handouts", folder / "copy", "--out", folder / "100")
+        )
 
 
 if __name__ == "__main__":

@@ -57,7 +57,7 @@ def merge(values: Array, weights: Array, error: Array) -> tuple[Array, Array]:
     order = values.argsort()
     values, weights, error = values[order], weights[order], error[order]
     values = as_typed(values, error)
-    distinct = np.append(True, values[1:] - values[:-1] > error[1:])
+    distinct = np.append(True, values[1:] - values[:-1] > np.maximum(error[1:], error[:-1]))
     if distinct.all():
         return values, weights
     return values[distinct], np.add.reduceat(weights, np.flatnonzero(distinct))

@@ -1,5 +1,6 @@
 """Take in a function that a user wrote."""
 
+import contextlib
 import inspect
 import io
 import math
@@ -111,11 +112,12 @@ class SavedFunction(Saved):
 
     def at_each(self, *arrays: Array) -> Array:
         """Return the function's number at each position of flat arrays, in one call if it can."""
-        try:
-            results = np.asarray(self(*(array.copy() for array in arrays)), dtype=float)
-        except (TypeError, AttributeError, *REJECTIONS):  # It has an `if`, or uses the math module.
-            results = np.empty(())
-        if results.shape != arrays[0].shape or not results.size:
+        results = np.empty(())
+        if arrays[0].size > 1:
+            # A function with an `if`, or one that uses the math module, refuses an array.
+            with contextlib.suppress(TypeError, AttributeError, *REJECTIONS):
+                results = np.asarray(self(*(array.copy() for array in arrays)), dtype=float)
+        if results.shape != arrays[0].shape:
             return np.fromiter(map(self.at_one, *arrays), float, arrays[0].size)
         finite = np.flatnonzero(np.isfinite(results))
         for spot in (

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy import integrate, special, stats
 
@@ -188,6 +188,7 @@ def test_dice():
 
 @settings(max_examples=50, deadline=None, derandomize=True)
 @given(*[st.lists(st.integers(-300, 300), min_size=1, max_size=6)] * 2, st.sampled_from([1, 3, 10]))
+@example([1, 252], [0, 1, 251], 3)
 def test_sums_of_masses_match_counting(first, second, per_unit):
     a, b = (bg.Discrete(np.array(x) / per_unit) for x in (first, second))
     values, counts = np.unique(np.subtract.outer(first, second), return_counts=True)

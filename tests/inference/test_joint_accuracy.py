@@ -106,7 +106,7 @@ def test_two_peaks_at_any_distance(seed):
 
     found = bg.grid(FLATS, bg.Likelihood(log_likelihood, log=True)).marginal("a")
     true = stats.Mixture([stats.Normal(mu=at) for at in x], weights=[share, 1 - share])
-    check(found, true.mean(), true.standard_deviation(), true.icdf(LEVELS))
+    check(found, float(true.mean()), float(true.standard_deviation()), true.icdf(LEVELS))
 
 
 def test_hard_edges_from_the_model():

@@ -153,7 +153,7 @@ def _search(
     t = _SPARSE if first.kind == "quantile" else _CLOSE
     found = measure(*curve(t))
     t, found = t[np.isfinite(found)], found[np.isfinite(found)]
-    if np.quantile(np.abs(found / target - 1), 0.75) < 1e-9:
+    if np.median(np.abs(found / target - 1)) < 1e-9:
         raise ValueError(
             f"Every {family} with {first} has {second}, so the two do not settle which is meant. "
             "Give a fact about its spread: std, or another quantile."
