@@ -22,7 +22,7 @@ from tests.site.visitor import LOOPBACK_ONLY, QuietHandler, Visitor, serve
 
 ROOT = Path(__file__).resolve().parents[1]
 SCREEN = {"width": 1280, "height": 720}
-DRAGS, MOVES = 5, 60
+DRAGS, MOVES = 3, 60
 # Counts the browser's animation frames, and those that show the picture for the slider's position.
 WATCH = """view => {
     window.drag = {frames: 0, current: 0};
@@ -75,6 +75,7 @@ def drag(notebook):
     box, track = handle.bounding_box(), explorer.box.locator(".noUi-base").first.bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     reach = track["width"] / 4 * (1 if x < track["x"] + track["width"] / 2 else -1)
+    first = explorer.view.get_attribute("data-key")
     page.mouse.down()
     explorer.view.evaluate(WATCH)
     explorer.view.evaluate(CATCH_UP)
@@ -83,7 +84,9 @@ def drag(notebook):
         page.mouse.move(x + reach * move / MOVES, y)
         time.sleep(max(0, start + move / MOVES - time.perf_counter()))
     page.mouse.up()
-    return page.evaluate("caughtUp")
+    result = page.evaluate("caughtUp")
+    assert explorer.view.get_attribute("data-key") != first, "The drag missed the slider."
+    return result
 
 
 def main(archive):

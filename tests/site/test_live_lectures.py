@@ -49,7 +49,7 @@ def test_a_lecture_runs_from_its_handout(name, site, student):
     expect(lecture.page.locator(".bg-explorer")).to_have_count(count)
     for index in range(count):
         move_a_slider(ExplorerPage(lecture, index))
-    for picture in lecture.page.locator(".jp-RenderedMarkdown img").all():
+    for picture in lecture.page.locator(".jp-Notebook img").all():
         expect(picture).not_to_have_js_property("naturalWidth", 0)
     assert lecture.errors == []
     assert printed(cells) == printed(saved)

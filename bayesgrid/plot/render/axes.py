@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from base64 import b64encode
 from collections.abc import Sequence
 from functools import partial
 from html import escape
@@ -109,7 +110,7 @@ def _show(figure: Figure) -> None:
     )
     width = int.from_bytes(file.getvalue()[16:20]) // _SHARPNESS  # from the PNG's header
     display(
-        {"image/png": file.getvalue(), "text/plain": f"Figure: {alt}"},
+        {"image/png": b64encode(file.getvalue()).decode(), "text/plain": f"Figure: {alt}"},
         metadata={"image/png": {"width": width, "alt": alt}},
         raw=True,
     )
