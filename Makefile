@@ -52,6 +52,7 @@ lint: $(VENV)/.has-dev ## ruff on code, tests and notebooks; mypy on the package
 	$(BIN)/mypy
 
 bench: build/bench/.ready build/preliz/.ready ## time the kit beside its peers (or BENCHMARKS=a.py)
+	@build/bench/bin/python -m compileall -q bayesgrid  # as an install does, and the peers' did
 	@status=0; for script in $(BENCHMARKS); do \
 		printf '\n## %s\n\n' $$script; \
 		PATH="$(CURDIR)/build/bench/bin:$$PATH" python $$script || status=1; \
