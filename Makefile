@@ -59,7 +59,7 @@ bench: build/bench/.ready build/preliz/.ready ## time the kit beside its peers (
 	done; exit $$status
 
 # The peers never enter .venv. PreliZ pins versions of its own, so it stands apart from the rest.
-build/bench/.ready: PEERS = arviz bqplot empiricaldist nbgrader playwright
+build/bench/.ready: PEERS = arviz bqplot empiricaldist nbgrader playwright pytest
 build/preliz/.ready: PEERS = arviz-base preliz
 build/%/.ready: pyproject.toml Makefile | $(VENV)/.has-dev
 	$(BIN)/uv venv --quiet --clear --python $(BENCH_PYTHON) $(@D)
