@@ -102,7 +102,7 @@ def main(archive):
                 viewport=SCREEN,
             )
             student = Visitor(context)
-            print_header("lecture 0", "open, s", "explorer live, s (target 10)", "fetched, MB")
+            print_header("lecture 0", "open, s", "explorer live, s", "fetched, MB")
             visit(student, address, "first visit").page.close()
             lite = visit(student, address, "second visit")
             with lab.open(course.shipped_folder() / course.START) as served:
