@@ -43,14 +43,13 @@ def prob(a: Distribution, other: Any, region: Region) -> float:
     above = region.low == 0
     ties = region.has_low if above else region.has_high
     larger, smaller = (a, b) if above else (b, a)
-    # Sum over the values of one that has no density.
-    if isinstance(larger, Continuous) and isinstance(smaller, Continuous):
-        return _combine(a, b, -1)._prob(region)
-    if not isinstance(smaller, Continuous):
-        x, mass = _points(smaller)
-        return float(mass @ (larger._sf(x) + (_mass_at(larger, x) if ties else 0)))
-    x, mass = _points(larger)
-    return float(mass @ smaller._cdf(x))
+    if isinstance(smaller, Discrete | Draws):
+        x, mass = smaller._atoms
+        return float(mass @ (larger._sf(x) + (larger._mass_at(x) if ties else 0)))
+    if isinstance(larger, Discrete | Draws):
+        x, mass = larger._atoms
+        return float(mass @ smaller._cdf(x))
+    return _combine(a, b, -1)._prob(region)
 
 
 def _independent(first: Any, second: Any) -> tuple[Distribution, Distribution]:
@@ -70,9 +69,9 @@ def _independent(first: Any, second: Any) -> tuple[Distribution, Distribution]:
 
 def _combine(a: Distribution, b: Distribution, sign: int) -> Distribution:
     if isinstance(a, Draws):
-        return Draws.simulated(a, a.values[:, None] + sign * _partners(a, b))
+        return Draws.simulated(a, a.values[:, None] + sign * _stratified(a, b))
     if isinstance(b, Draws):
-        return Draws.simulated(b, _partners(b, a) + sign * b.values[:, None])
+        return Draws.simulated(b, _stratified(b, a) + sign * b.values[:, None])
     if has_cells(a) or has_cells(b):
         return sum_on_grid(a, b, sign)
     name = f"({a} {'+' if sign > 0 else '-'} {b})"
@@ -92,19 +91,8 @@ def _combine(a: Distribution, b: Distribution, sign: int) -> Distribution:
             return Sum(x, y, name)  # type: ignore[arg-type]
 
 
-def _points(d: Any) -> tuple[Array, Array]:
-    """The values of masses or draws, and the probability of each."""
-    return (d.sorted, np.full(d.size, 1 / d.size)) if isinstance(d, Draws) else (d._numbers, d.mass)
-
-
-def _mass_at(d: Distribution, x: Array) -> Array:
-    if isinstance(d, Draws):
-        return d._cdf(x) - d.sorted.searchsorted(d._past(x, -1)) / d.size
-    return d.pmf(x) if isinstance(d, Discrete) else np.zeros_like(x)
-
-
-def _partners(draws: Draws, other: Distribution) -> Array:
-    """Deal evenly spaced quantiles of `other` to the draws, a row to each (a Latin hypercube)."""
+def _stratified(draws: Draws, other: Distribution) -> Array:
+    """A row of values of `other` for each draw, by Latin hypercube sampling."""
     count = math.ceil(_PAIRS_WITH_DRAWS / draws.size)
     levels = (np.arange(count * draws.size) + 0.5) / (count * draws.size)
     if isinstance(other, Continuous):  # Its quantiles are slow, but smooth enough to interpolate.

@@ -101,6 +101,10 @@ class Distribution(Operators, Immutable, ABC):
     @abstractmethod
     def _transform(self, function: SavedFunction) -> "Distribution": ...
 
+    def _mass_at(self, x: Array) -> Array:
+        """The probability of exactly each `x`."""
+        return np.zeros_like(x)
+
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
         return self._quantile(rng.random(size))
 

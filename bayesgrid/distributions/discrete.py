@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from bayesgrid.distributions.base import Distribution, Region, Seed, elementwise
 from bayesgrid.distributions.continuous import too_heavy
 from bayesgrid.distributions.interval import Pieces
-from bayesgrid.distributions.listed import Names, merge, tally
+from bayesgrid.distributions.listed import Names, merge, read_weights, runs
 from bayesgrid.numerics.search import pick
 from bayesgrid.text.checks import Array, UndefinedError
 from bayesgrid.text.formatting import format_argument
@@ -19,6 +19,14 @@ from bayesgrid.text.functions import SavedFunction, no_answer
 
 # Masses closer than this, relatively, differ by rounding alone.
 _TIE = 1e-11
+
+
+def normalised(log_weights: Array) -> tuple[Array, Array]:
+    """Divide weights by their sum. Return the masses, and their logs, which cannot underflow."""
+    shifted = log_weights - log_weights.max()
+    weights = np.exp(shifted)
+    total = weights.sum()
+    return weights / total, shifted - math.log(total)
 
 
 class Discrete(Distribution):
@@ -56,20 +64,22 @@ class Discrete(Distribution):
     _moments = 2
 
     def __init__(self, values: Any = None, weights: Any = None) -> None:
-        values, names, totals = tally(values, weights)
+        values, names, totals = read_weights(values, weights)
+        self._fill(values, totals / totals.sum())
         self.names = names
+
+    def _fill(self, values: Array, mass: Array, log_mass: Array | None = None) -> None:
+        """Set the sorted values, and their masses, which add up to 1."""
+        self.values, self.mass = values, mass
         with np.errstate(divide="ignore"):
-            self._fill(values, np.log(totals), totals)
+            self.log_mass = np.log(mass) if log_mass is None else log_mass
+        self.support = float(values[0]), float(values[-1])
 
     @staticmethod
-    def from_logs(
-        values: Array, log_weights: Array, parameter_range: tuple[float, float] | None = None
-    ) -> "Discrete":
+    def from_logs(values: Array, log_weights: Array) -> "Discrete":
         """Build one from sorted values and log weights, which may be too small for a float."""
         result = Discrete.__new__(Discrete)
-        result._fill(values, log_weights)
-        if parameter_range:
-            result.parameter_range = parameter_range
+        result._fill(values, *normalised(log_weights))
         return result
 
     @classmethod
@@ -77,16 +87,8 @@ class Discrete(Distribution):
         cls, values: Array, masses: Array, moments: int, widths: Array | None = None
     ) -> "Discrete":
         result = cls.__new__(cls)
-        result._fill(values, np.log(masses), masses)
+        result._fill(values, masses / masses.sum())
         result._moments, result._widths = moments, widths
-        return result
-
-    def reweighted(
-        self, log_weights: Array, parameter_range: tuple[float, float] | None = None
-    ) -> "Discrete":
-        """Return the same values and names with masses proportional to ``exp(log_weights)``."""
-        result = Discrete.from_logs(self.values, log_weights, parameter_range)
-        result.names = self.names
         return result
 
     def covering(self, log_likelihood: Callable[[Array], Array]) -> "Discrete":
@@ -96,15 +98,6 @@ class Discrete(Distribution):
     def _moments_of(self, posterior: "Discrete") -> int:
         """How many moments exist for a posterior on these values."""
         return 2
-
-    def _fill(self, values: Array, log_weights: Array, weights: Array | None = None) -> None:
-        shifted = log_weights - log_weights.max()
-        if weights is None:
-            weights = np.exp(shifted)
-        self.values = values
-        self.mass = weights / weights.sum()
-        self.log_mass = shifted + math.log(self.mass.max())
-        self.support = float(values[0]), float(values[-1])
 
     @property
     def route(self) -> str:  # type: ignore[override]
@@ -117,14 +110,12 @@ class Discrete(Distribution):
         return self.mass / self._widths
 
     def __repr__(self) -> str:
+        size, (low, high) = self.values.size, map(format_argument, self.support)
         if self.route == "grid" and not self.names:
-            low, high = map(format_argument, self.support)
-            return f"Grid({self.values.size:,} points from {low} to {high})"
-        if self.values.size > 6:
-            if self.names:
-                return f"Discrete({len(self.names):,} names)"
-            low, high = map(format_argument, self.support)
-            return f"Discrete({self.values.size:,} values from {low} to {high})"
+            return f"Grid({size:,} points from {low} to {high})"
+        if size > 6:
+            kind = "names" if self.names else f"values from {low} to {high}"
+            return f"Discrete({size:,} {kind})"
         labels = map(repr, self.names) if self.names else map(format_argument, self.values)
         pairs = zip(labels, self.mass, strict=True)
         return "Discrete({" + ", ".join(f"{x}: {mass:.4g}" for x, mass in pairs) + "})"
@@ -139,6 +130,11 @@ class Discrete(Distribution):
                 ".transform(function)."
             )
         return self.values
+
+    @property
+    def _atoms(self) -> tuple[Array, Array]:
+        """The values that have a probability of their own, and that probability."""
+        return self._numbers, self.mass
 
     @property
     def _heights(self) -> Array:
@@ -171,19 +167,16 @@ class Discrete(Distribution):
         >>> bg.Discrete({1: 1, 2: 3}).pmf([1, 1.5, 2])
         array([0.25, 0.  , 0.75])
         """
-        if self.names:
-            for name in np.ravel(np.asarray(x, dtype=object)):
-                if name not in self.names:
-                    raise ValueError(f"{name!r} is not one of the names {self.names}.")
-            return elementwise(
-                lambda at: self.mass[at.astype(int)], np.vectorize(self.names.index)(x)
-            )
+        if not self.names:
+            return elementwise(self._mass_at, x)
+        for name in np.ravel(np.asarray(x, dtype=object)):
+            if name not in self.names:
+                raise ValueError(f"{name!r} is not one of the names {self.names}.")
+        return elementwise(lambda at: self.mass[at.astype(int)], np.vectorize(self.names.index)(x))
 
-        def mass_at(points: Array) -> Array:
-            rank = self._rank(points, True)
-            return np.where(rank > self._rank(points, False), self.mass[rank - 1], 0)
-
-        return elementwise(mass_at, x)
+    def _mass_at(self, x: Array) -> Array:
+        rank = self._rank(x, True)
+        return np.where(rank > self._rank(x, False), self.mass[rank - 1], 0)
 
     def mean(self) -> float:
         if self._moments < 1:
@@ -235,10 +228,8 @@ class Discrete(Distribution):
             centre = np.flatnonzero(heights == 1).mean()
             tied = tied[np.argsort(np.abs(tied - centre), kind="stable")]
         chosen[tied[: count - np.count_nonzero(chosen)]] = True
-        ranks = np.flatnonzero(chosen)
-        breaks = np.flatnonzero(ranks[1:] - ranks[:-1] > 1)
-        lows, highs = [ranks[0], *ranks[breaks + 1]], [*ranks[breaks], ranks[-1]]
-        return tuple(zip(self._numbers[lows].tolist(), self.values[highs].tolist(), strict=True))
+        first, last = runs(chosen)
+        return tuple(zip(self._numbers[first].tolist(), self.values[last].tolist(), strict=True))
 
     def expect(self, function: Callable[[Any], Any]) -> float:
         return self.transform(function).mean() if self.names else super().expect(function)

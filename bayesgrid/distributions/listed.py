@@ -1,4 +1,4 @@
-"""Read the values, or the names, that a discrete distribution is given."""
+"""Lists of values or names: read them, and join values that differ by rounding alone."""
 
 import math
 from collections.abc import Set
@@ -12,7 +12,7 @@ from bayesgrid.text.checks import Array
 Names = tuple[str, ...] | None
 
 
-def tally(values: Any, weights: Any) -> tuple[Array, Names, Array]:
+def read_weights(values: Any, weights: Any) -> tuple[Array, Names, Array]:
     """Return the distinct values in order, their names if any, and the total weight of each."""
     if values is None and hasattr(weights, "items"):
         values, weights = weights, None
@@ -67,6 +67,13 @@ def even_step(values: Array) -> float | None:
     """Return the step between sorted values, if they are evenly spaced."""
     gaps = values[1:] - values[:-1]
     return float(gaps.mean()) if gaps.size and gaps.max() < gaps.min() * (1 + 1e-6) else None
+
+
+def runs(chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the first and the last index of each run of true entries."""
+    padded = np.concatenate([[False], chosen, [False]])
+    changes = np.flatnonzero(padded[1:] != padded[:-1])
+    return changes[::2], changes[1::2] - 1
 
 
 def _arange_error(values: Array) -> Array:

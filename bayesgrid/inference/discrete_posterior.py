@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from bayesgrid.distributions import Continuous, Discrete
+from bayesgrid.distributions.discrete import normalised
 from bayesgrid.inference import zeros
 from bayesgrid.inference.exact import update
 from bayesgrid.inference.history import from_the_start, remember
@@ -28,9 +29,9 @@ class DiscretePosterior(Discrete):
     """
 
     def __init__(
-        self, values: Array, log_mass: Array, log_prior: Array, log_likelihood: Array
+        self, values: Array, mass: Array, log_mass: Array, log_prior: Array, log_likelihood: Array
     ) -> None:
-        self._fill(values, log_mass)
+        self._fill(values, mass, log_mass)
         self._log_prior, self._log_likelihood = log_prior, log_likelihood
 
     def table(self) -> "pd.DataFrame":
@@ -121,7 +122,8 @@ def update_masses(prior: Discrete, data: Data, kind: type[Kind]) -> Kind:
     zeros.check_values(start, new, log_product)
     # An earlier grid's column is a density, like the prior's that it came from.
     log_prior = start.log_mass - (0 if start._widths is None else np.log(start._widths))
-    result = kind(start.values, log_product, log_prior, log_likelihood + new.log_offset)
+    mass, log_mass = normalised(log_product)
+    result = kind(start.values, mass, log_mass, log_prior, log_likelihood + new.log_offset)
     result.names, result.parameter_range = start.names, _common_range(prior, data)
     result._widths, result._moments = start._widths, start._moments_of(result)
     return remember(result, prior, data)

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from bayesgrid.distributions import Continuous, Discrete
+from bayesgrid.distributions.discrete import normalised
 from bayesgrid.inference import grid_choice, grid_points
 from bayesgrid.inference.discrete_posterior import Grid, update_masses
 from bayesgrid.inference.grid_warnings import GridWarning, complaint
 from bayesgrid.inference.history import checked, remember
 from bayesgrid.inference.joint import Joint, joint_grid
 from bayesgrid.models import Data
-from bayesgrid.numerics.special import log_sum
 from bayesgrid.text import checks
 
 MOST_POINTS = 10_000_001
@@ -32,9 +32,9 @@ def three_steps(
     log_likelihood = data.log_weight(theta)
     log_product = grid_points.usable(log_prior + log_likelihood, theta)
     # 3. Divide by the sum, so that the masses add up to 1.
-    log_mass = log_product - log_sum(log_product)
+    mass, log_mass = normalised(log_product)
 
-    result = Grid(theta, log_mass, log_prior, log_likelihood + data.log_offset)
+    result = Grid(theta, mass, log_mass, log_prior, log_likelihood + data.log_offset)
     result.parameter_range = data.range_under(prior)
     result._widths = np.full(points, result.step)
     return remember(result, prior, data)

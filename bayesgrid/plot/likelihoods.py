@@ -106,7 +106,7 @@ def likelihood(
         if equal.names:
             series = {"": dict(zip(equal.names, heights, strict=True))}
             return draw(named_bars(series, ["likelihood"], xlabel, title, ylabel), ax)
-        scaled: Distribution = equal.reweighted(logs)
+        scaled: Distribution = Discrete.from_logs(equal.values, logs)
         shape = of_masses(equal.values, heights, xlim or view(equal))
     else:
         scaled = _under_a_flat_prior(data, xlim)

@@ -13,16 +13,13 @@ from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.distributions.draws import errors
 from bayesgrid.distributions.draws.array import DrawArray
 from bayesgrid.distributions.draws.errors import Dependence
-from bayesgrid.distributions.draws.hpdi import highest_pieces
+from bayesgrid.distributions.draws.hpdi import highest_pieces, tally
 from bayesgrid.distributions.draws.mode import densest_value
 from bayesgrid.distributions.interval import Interval, Pieces
 from bayesgrid.text import checks
 from bayesgrid.text.checks import Array, UndefinedError, read_only
 from bayesgrid.text.formatting import format_percent
 from bayesgrid.text.functions import SavedFunction, no_answer
-
-# Vehtari et al. (2021) ask for 1.01 of long chains; short ones that agree exceed that by chance.
-_MOST_R_HAT = 1.05
 
 
 class Draws(DrawArray):
@@ -99,11 +96,9 @@ class Draws(DrawArray):
         draws.values, draws.source = values, source
         if source is not None:
             draws.prior, draws.data, draws._updates = source.prior, source.data, source._updates
+            draws.parameter_range = source.parameter_range
         upstream = source._effective(source.values) if isinstance(source, Draws) else math.inf
         draws._dependence = Dependence(independent=True, resampled_from=upstream)
-        draws.parameter_range = (
-            source.parameter_range if source is not None else cls.parameter_range
-        )
         draws._from_points = isinstance(source, Discrete)
         draws._streams = ((stream, object()),) if stream else ()
         return draws
@@ -123,15 +118,7 @@ class Draws(DrawArray):
 
     @cached_property
     def _notes(self) -> tuple[str, ...]:  # type: ignore[override]
-        if self._dependence.chains == 1:
-            return ()
-        r_hat = errors.r_hat(self.values.reshape(self._dependence.chains, -1))
-        if r_hat <= _MOST_R_HAT:
-            return ()
-        return (
-            f"The chains disagree (R-hat is {r_hat:.2f}, and should be near 1), so these draws "
-            "may not show the posterior. Run the chains for longer, and leave out the warm-up.",
-        )
+        return self._dependence.warnings(self.values)
 
     def __repr__(self) -> str:
         chains = f" in {self._dependence.chains} chains" * (self._dependence.chains > 1)
@@ -144,6 +131,20 @@ class Draws(DrawArray):
     @cached_property
     def support(self) -> tuple[float, float]:  # type: ignore[override]
         return float(self.sorted[0]), float(self.sorted[-1])
+
+    @property
+    def _finite(self) -> Array:
+        """The sorted draws, less any that arithmetic made infinite, as it does the odds of 1."""
+        ordered = self.sorted
+        return ordered[ordered.searchsorted(-np.inf, "right") : ordered.searchsorted(np.inf)]
+
+    @cached_property
+    def _tally(self) -> tuple[Array, np.ndarray]:
+        return tally(self.sorted)
+
+    @property
+    def _atoms(self) -> tuple[Array, Array]:
+        return self._tally[0], self._tally[1] / self.size
 
     def min(self) -> float:
         """Return the smallest draw."""
@@ -183,13 +184,10 @@ class Draws(DrawArray):
 
     def mode(self) -> float:
         """Return the peak of the smoothed histogram or, for counts, the commonest value."""
-        finite = self.sorted[
-            self.sorted.searchsorted(-np.inf, "right") : self.sorted.searchsorted(np.inf)
-        ]
-        if finite.size <= self.size / 2:
+        if self._finite.size <= self.size / 2:
             raise self._infinite("mode")
         with np.errstate(all="ignore"):
-            return densest_value(finite)
+            return densest_value(self._finite)
 
     def _past(self, x: Any, direction: int) -> Any:
         """Move `x` past any draw that differs from it by rounding alone."""
@@ -200,6 +198,9 @@ class Draws(DrawArray):
 
     def _sf(self, x: Array) -> Array:
         return (self.size - self.sorted.searchsorted(self._past(x, 1), "right")) / self.size
+
+    def _mass_at(self, x: Array) -> Array:
+        return self._cdf(x) - self.sorted.searchsorted(self._past(x, -1)) / self.size
 
     def _inside(self, region: Region) -> np.ndarray:
         low, high, values = region.low, region.high, self.values
@@ -232,13 +233,8 @@ class Draws(DrawArray):
 
     def _highest(self, mass: float) -> Pieces:
         self._warn_if_too_few(mass)
-        clump = 1 + self.size / self._dependence.resampled_from
-        # A Markov chain repeats a draw whenever it rejects a move.
-        if not self._dependence.independent:
-            head = self.values[:100_000]
-            runs = np.diff(np.flatnonzero(np.diff(head, prepend=np.nan, append=np.nan)))
-            clump *= float(runs @ runs / runs.sum())
-        return highest_pieces(self.sorted, mass, clump)
+        copies = self._dependence.copies(self.values)
+        return highest_pieces(self.sorted, self._tally, mass, copies)
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
         return rng.choice(self.values, size)

@@ -12,6 +12,8 @@ _FEWEST_EFFECTIVE = 30
 _FEWEST_IN_TAIL = 10
 # Long chains are averaged in this many batches first, which is quicker and gives the same error.
 _BATCHES = 4096, 256
+# Vehtari et al. (2021) ask for 1.01 of long chains; short ones that agree exceed that by chance.
+_MOST_R_HAT = 1.05
 
 
 class Dependence(NamedTuple):
@@ -29,6 +31,23 @@ class Dependence(NamedTuple):
             max(self.chains, other.chains),
             max(self.repeats, other.repeats),
             min(self.resampled_from, other.resampled_from),
+        )
+
+    def copies(self, values: Array) -> float:
+        """How many times a typical draw occurs, through resampling or a chain's rejected moves."""
+        resampled = 1 + values.size / self.resampled_from
+        if self.independent:
+            return resampled
+        runs = np.diff(np.flatnonzero(np.diff(values[:100_000], prepend=np.nan, append=np.nan)))
+        return resampled * float(runs @ runs / runs.sum())
+
+    def warnings(self, values: Array) -> tuple[str, ...]:
+        """A sentence to show with any summary, if the chains disagree."""
+        if self.chains == 1 or (found := r_hat(values.reshape(self.chains, -1))) <= _MOST_R_HAT:
+            return ()
+        return (
+            f"The chains disagree (R-hat is {found:.2f}, and should be near 1), so these draws "
+            "may not show the posterior. Run the chains for longer, and leave out the warm-up.",
         )
 
     def effective_size(self, series: np.ndarray) -> float:

@@ -12,6 +12,16 @@ _FEWEST_TO_SPLIT = 50
 Piece = tuple[float, float]
 
 
+def tally(draws: Array) -> tuple[Array, np.ndarray]:
+    """Return the distinct values of sorted draws, up to rounding, and the count of each."""
+    quartiles = np.abs(draws[[draws.size // 4, -1 - draws.size // 4]])
+    differs = draws[1:] > draws[:-1] + 1e-14 * quartiles.max(initial=0, where=quartiles < np.inf)
+    if differs.all():
+        return draws, np.broadcast_to(1, draws.size)
+    starts = np.flatnonzero(np.append(True, differs))
+    return draws[starts], np.diff(starts, append=draws.size)
+
+
 def narrowest(draws: Array, count: int) -> tuple[float, float]:
     """Return the first narrowest window that holds `count` of the sorted draws."""
     widths = draws[count - 1 :] - draws[: draws.size - count + 1]
@@ -21,18 +31,20 @@ def narrowest(draws: Array, count: int) -> tuple[float, float]:
     return float(draws[start]), float(draws[start + count - 1])
 
 
-def highest_pieces(draws: Array, mass: float, clump: float) -> Pieces:
+def highest_pieces(
+    draws: Array, tallied: tuple[Array, np.ndarray], mass: float, copies: float
+) -> Pieces:
     """Return R's HDInterval window, or several pieces where that is clearly shorter.
 
-    `clump` is how many times a typical draw was repeated, by a Markov chain or by resampling.
+    `copies` is how many times a typical draw was repeated, by a Markov chain or by resampling.
     """
     count = min(math.floor(draws.size * mass) + 1, draws.size)
     whole = narrowest(draws, count)
     if draws.size < _FEWEST_TO_SPLIT or not 0 < draws[-1] - draws[0] < math.inf:
         return (whole,)
     spread, atoms = draws, np.zeros(draws.size, dtype=bool)
-    if (ties := _ties(draws)) is not None:
-        values, counts = ties
+    values, counts = tallied
+    if values.size < draws.size:
         if step := _lattice_step(values, counts):
             # The space between neighbouring whole numbers, or grid points, is no gap.
             spread = (step / counts).repeat(counts)
@@ -41,7 +53,7 @@ def highest_pieces(draws: Array, mass: float, clump: float) -> Pieces:
         else:
             is_atom = (counts >= 10 * np.quantile(counts, 0.9)) & (counts > draws.size / 100)
             atoms, others = is_atom.repeat(counts), counts[~is_atom]
-            clump = max(clump, float(others @ others / others.sum()))
+            copies = max(copies, float(others @ others / others.sum()))
             if counts[is_atom].sum() >= count:
                 order = np.argsort(-counts, kind="stable")
                 chosen = np.sort(values[order[: counts[order].cumsum().searchsorted(count) + 1]])
@@ -50,22 +62,13 @@ def highest_pieces(draws: Array, mass: float, clump: float) -> Pieces:
     points = np.unique(draws[atoms]).tolist()
     if points:
         draws = spread = draws[~atoms]
-    pieces, spacing = _between_valleys(draws, spread, count - int(atoms.sum()), clump)
-    chance = 3 * math.sqrt(clump * (atoms.size - count + 1)) * spacing
+    pieces, spacing = _between_valleys(draws, spread, count - int(atoms.sum()), copies)
+    # Three standard errors of the set's width.
+    noise = 3 * math.sqrt(copies * (atoms.size - count + 1)) * spacing
     for x in points:
-        pieces = _with_point(pieces, x, chance)
+        pieces = _with_point(pieces, x, noise)
     saved = whole[1] - whole[0] - sum(high - low for low, high in pieces)
-    return tuple(pieces) if len(pieces) > 1 and saved > chance else (whole,)
-
-
-def _ties(draws: Array) -> tuple[Array, np.ndarray] | None:
-    """The distinct values and the count of each, if any repeats (up to rounding)."""
-    rounding = 1e-14 * max(abs(draws[draws.size // 4]), abs(draws[-1 - draws.size // 4]))
-    differs = np.diff(draws) > rounding
-    if differs.all():
-        return None
-    starts = np.flatnonzero(np.append(True, differs))
-    return draws[starts], np.diff(starts, append=draws.size)
+    return tuple(pieces) if len(pieces) > 1 and saved > noise else (whole,)
 
 
 def _lattice_step(values: Array, counts: np.ndarray) -> float:
@@ -84,17 +87,17 @@ def _with_point(pieces: list[Piece], x: float, slack: float) -> list[Piece]:
 
 
 def _between_valleys(
-    draws: Array, spread: Array, count: int, clump: float
+    draws: Array, spread: Array, count: int, copies: float
 ) -> tuple[list[Piece], float]:
     """The shortest pieces that hold `count` draws, and the spacing of the draws at their ends.
 
     `spread` is the same draws with any ties spread out.
     """
-    cuts = _cuts(spread, clump)
+    cuts = _cuts(spread, copies)
     stride = math.ceil(draws.size / 20_000)
     while cuts:
         segments = np.split(spread[::stride], [math.ceil(cut / stride) for cut in cuts])
-        shares, spacing = _share_out(segments, count / stride)
+        shares, spacing = _allocate(segments, count / stride)
         spacing /= stride
         parts = np.split(draws, cuts)
         counts = _round_to_total(shares * stride, [part.size for part in parts], count)
@@ -111,12 +114,12 @@ def _between_valleys(
     return [(low, high)], (high - low) / count
 
 
-def _cuts(draws: Array, clump: float) -> list[int]:
+def _cuts(draws: Array, copies: float) -> list[int]:
     """The ranks at which the draws thin out, by more than chance, between two peaks."""
-    block = max(8, int(math.sqrt(draws.size * clump)))
+    block = max(8, int(math.sqrt(draws.size * copies)))
     log_widths = np.log(np.diff(draws[::block]))
-    # The log of a block's width has a standard error of sqrt(clump / block).
-    valleys = _valleys(log_widths, max(5 * math.sqrt(2 * clump / block), math.log(1.5)))
+    # The log of a block's width has a standard error of sqrt(copies / block).
+    valleys = _valleys(log_widths, max(5 * math.sqrt(2 * copies / block), math.log(1.5)))
     widest = [np.diff(draws[k * block : (k + 1) * block + 1]).argmax() for k in valleys]
     return [int(k * block + offset) + 1 for k, offset in zip(valleys, widest, strict=True)]
 
@@ -135,7 +138,7 @@ def _valleys(log_widths: Array, depth: float, offset: int = 0) -> list[int]:
     return [*left, offset + best, *_valleys(log_widths[best + 1 :], depth, offset + best + 1)]
 
 
-def _share_out(segments: list[Array], count: float) -> tuple[Array, float]:
+def _allocate(segments: list[Array], count: float) -> tuple[Array, float]:
     """Share `count` draws among the segments so that one density cut-off serves them all.
 
     Also returns the spacing between draws at that cut-off.
@@ -144,9 +147,9 @@ def _share_out(segments: list[Array], count: float) -> tuple[Array, float]:
     def taken(spacing: float) -> Array:
         counts = []
         for segment in segments:
-            profit = spacing * np.arange(segment.size) - (segment - segment[0])
-            end = int((profit - np.minimum.accumulate(profit)).argmax())
-            counts.append(end - int(profit[: end + 1].argmin()) + 1)
+            excess_mass = spacing * np.arange(segment.size) - (segment - segment[0])
+            end = int((excess_mass - np.minimum.accumulate(excess_mass)).argmax())
+            counts.append(end - int(excess_mass[: end + 1].argmin()) + 1)
         return np.array(counts, dtype=float)
 
     high = 2 * float(segments[-1][-1] - segments[0][0])

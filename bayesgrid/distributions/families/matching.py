@@ -175,7 +175,7 @@ def _search(
     def miss(log_t: float) -> float:
         return float(measure(*curve(np.exp(log_t))) - target)
 
-    # The brackets are widened by a hair, in case a root lies exactly on one of their ends.
+    # The brackets are widened slightly, in case a root lies exactly on one of their ends.
     brackets = np.log(np.c_[t[crossings], t[crossings + 1]]) + np.array([-1e-9, 1e-9])
     roots = [scipy.optimize.brentq(miss, *bracket, xtol=1e-14) for bracket in brackets]
     # Twelve digits give Beta(9, 3), and not Beta(9.000000000000002, 3).

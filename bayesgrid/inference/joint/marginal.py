@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesgrid.distributions import Continuous, Discrete
 from bayesgrid.distributions.continuous import too_heavy
+from bayesgrid.distributions.discrete import normalised
 from bayesgrid.inference.discrete_posterior import DiscretePosterior, Grid
 from bayesgrid.inference.joint.model import JointModel, log_height
 from bayesgrid.numerics.plane_mesh import Mesh
@@ -25,7 +26,7 @@ def marginal_of(model: JointModel, mesh: Mesh, k: int, tail_power: float) -> Con
     log_prior = log_height(model.priors[k], axis.values)
     log_likelihood = log_totals - log_prior + model.data.log_offset
     kind = DiscretePosterior if axis.listed else Grid
-    marginal = kind(axis.values, log_totals, log_prior, log_likelihood)
+    marginal = kind(axis.values, *normalised(log_totals), log_prior, log_likelihood)
     marginal._widths = None if axis.listed else axis.widths
     return marginal
 

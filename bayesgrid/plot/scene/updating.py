@@ -46,7 +46,9 @@ def update_shapes(
     """Return the three shapes by name. The likelihood is scaled to a total of 1."""
     before, after = shape_of(prior, xlim), shape_of(post, xlim)
     if isinstance(prior, Discrete):
-        likelihood = shape_of(prior.reweighted(data.log_weight_on(prior.values)), xlim)
+        likelihood = shape_of(
+            Discrete.from_logs(prior.values, data.log_weight_on(prior.values)), xlim
+        )
     else:
         low, high = np.clip(data.bounds, *xlim)
         x = np.union1d(np.linspace(low, high, 300), np.clip(after.x, low, high))
