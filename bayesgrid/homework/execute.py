@@ -39,7 +39,7 @@ class _Client(NotebookClient):
         self, msg: dict[str, Any], cell: NotebookNode, cell_index: int
     ) -> NotebookNode | None:
         if time.monotonic() > self.deadline:
-            raise CellExecutionComplete  # stop listening, or a flood could hold off the timer
+            raise CellExecutionComplete  # or endless output would keep the timeout from firing
         kind, content = msg["msg_type"], msg["content"]
         wanted = kind == "error" or (kind == "display_data" and RECORD_TYPE in content["data"])
         if kind in ("status", "execute_input") or (wanted and len(cell.outputs) < MAX_OUTPUTS):
@@ -47,8 +47,11 @@ class _Client(NotebookClient):
         return None
 
 
-def execute(notebook: NotebookNode, folder: Path, timeout: float) -> str:
-    """Run every cell in place, going on past errors. If the run stops early, return why."""
+def execute(notebook: NotebookNode, folder: Path, files: list[Path], timeout: float) -> str:
+    """Run every cell in place, going on past errors. If the run stops early, return why.
+
+    It runs in a temporary folder that holds only copies of these files of `folder`.
+    """
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
@@ -74,9 +77,15 @@ def execute(notebook: NotebookNode, folder: Path, timeout: float) -> str:
     client.log = _QUIET
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     try:
-        # A loop of its own for each run, of the kind that ZeroMQ needs on Windows too.
-        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            runner.run(client.async_execute(False, cwd=str(folder), **quiet))
+        with (
+            tempfile.TemporaryDirectory(prefix="bayesgrid-", ignore_cleanup_errors=True) as name,
+            # An event loop for each run, of the kind that ZeroMQ needs on Windows too.
+            asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner,
+        ):
+            for file in files:
+                (name / file).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(folder / file, name / file)
+            runner.run(client.async_execute(False, cwd=name, **quiet))
         seconds_left()
     except TimeoutError:
         return f"it was still running after {timeout:g} seconds"
@@ -85,15 +94,6 @@ def execute(notebook: NotebookNode, folder: Path, timeout: float) -> str:
     except RuntimeError as error:
         return f"its kernel could not be started ({error})"
     return ""
-
-
-def execute_apart(notebook: NotebookNode, folder: Path, files: list[Path], timeout: float) -> str:
-    """Run a notebook in a temporary folder that holds only copies of these files of `folder`."""
-    with tempfile.TemporaryDirectory(prefix="bayesgrid-", ignore_cleanup_errors=True) as name:
-        for file in files:
-            (name / file).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(folder / file, name / file)
-        return execute(notebook, Path(name), timeout)
 
 
 def first_error(cell: NotebookNode) -> str:

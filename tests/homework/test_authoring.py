@@ -133,10 +133,10 @@ def test_the_manuals_example_works_in_the_middle_of_homework_1(path, shipped, tm
     assignment, notes = try_release(master, tmp_path)
     assert notes == []
     added = assignment.questions[2:-8]
-    assert [(q.points, bool(q.key), q.is_plot) for q in added] == [
-        (2, True, False),
-        (3, False, False),
-        (2, False, True),
+    assert [(q.points, bool(q.key), q.cell.cell_type) for q in added] == [
+        (2, True, "code"),
+        (3, False, "markdown"),
+        (2, False, "code"),
     ]
     assert added[2].rubric.startswith("- **1 point:**")
     for name, key in shipped("hw1").keys.items():

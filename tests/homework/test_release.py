@@ -75,6 +75,7 @@ def test_keys_come_from_the_data_as_they_are_now(master, tmp_path):
         ("setup", "hw = ", "", "needs one cell"),
         ("q1-answer", "heads + 1", "heads", "solution to q1 gives 0.5833, but its key is 0.6667"),
         ("data", "7, 3", "7, three", "Cell 3 raised NameError"),
+        ("data", "7, 3", "__import__('os')._exit(1)", "Python stopped"),
         ("q2-check", 'check("q2"', 'check("q1"', "same question name"),
     ],
 )
@@ -82,6 +83,24 @@ def test_a_faulty_master_is_refused(master, tmp_path, cell_id, old, new, words):
     cell(master, cell_id).source = cell(master, cell_id).source.replace(old, new)
     with pytest.raises(ValueError, match=words):
         load_master(write(master, tmp_path / "master.ipynb"))
+
+
+def test_a_master_runs_as_in_a_notebook(master, tmp_path):
+    (tmp_path / "coins.py").write_text("TOSSES = 4, 4")
+    cell(master, "data").source = (
+        "%matplotlib inline\nimport bayesgrid, coins\nheads, tails = coins.TOSSES\n"
+        "display(bayesgrid.explore.hpdi(bayesgrid.Beta(heads, tails)))"
+    )
+    assert load_master(write(master, tmp_path / "master.ipynb")).keys["q1"].answer.numbers == (0.5,)
+
+
+def test_grading_draws_no_plot_but_releasing_tries_it(master, tmp_path):
+    plot = "### BEGIN SOLUTION\n1 / 0\n### BEGIN MARK SCHEME\n### END MARK SCHEME\n### END SOLUTION"
+    master.cells += [new_markdown_cell("## 4. A plot (1 point)"), new_code_cell(plot)]
+    path = write(master, tmp_path / "master.ipynb")
+    assert load_master(path).points == 7
+    with pytest.raises(ValueError, match="ZeroDivisionError"):
+        load_master(path, 1)
 
 
 def test_a_copied_question_needs_its_own_id(master, tmp_path):

@@ -55,7 +55,7 @@ def test_each_id_gets_its_own_data_keys_and_hints(week9, capsys):
         assert variant.data == {"hits": names["hits"], "misses": names["misses"]}
         bound = stats.beta(1 + names["hits"], 1 + names["misses"]).ppf(0.11)
         assert variant.numbers["q2"] == f"{bound:.4g}"
-        assert variant.number in week9.right_for("q2", as_answer(bound))
+        assert variant.keys["q2"].accepts(as_answer(bound))
         seen.add((names["hits"], names["misses"]))
     assert len(seen) == 6
     said, _ = sit(

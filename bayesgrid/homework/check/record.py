@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bayesgrid.homework.check.answers import Answer
-from bayesgrid.homework.check.variants import normal_id, variant_of
+from bayesgrid.homework.check.variants import normal_id
 
 FORMAT = 2
 RECORD_TYPE = "application/vnd.bayesgrid.answer+json"
@@ -39,11 +39,6 @@ class Record:
     history: tuple[str, ...]
     student: str = ""
     variants: int = 1
-
-    @property
-    def variant(self) -> int:
-        """The number of the student's data set, from 1; or 0 if the id was left blank."""
-        return variant_of(self.assignment, self.student, self.variants)
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -1,8 +1,8 @@
-"""What a master amounts to: its questions, their keys, and the students' cells."""
+"""What a master amounts to: its questions, its variants' keys, and the students' cells."""
 
 import re
 import textwrap
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 from nbformat import NotebookNode, from_dict
 
-from bayesgrid.homework.check.answers import Answer
 from bayesgrid.homework.check.keys import Key
 from bayesgrid.homework.check.record import Record, seal
 from bayesgrid.homework.check.shapes import shape_of
 from bayesgrid.homework.check.variants import unpack, variant_of
-from bayesgrid.homework.notebooks import SETUP_LINE, is_setup
+from bayesgrid.homework.notebooks import is_setup
 from bayesgrid.homework.release.data_sets import DataSets
 from bayesgrid.homework.release.roles import HEADING
 
@@ -27,7 +26,7 @@ class Question:
     """A checked question, which has a key, or a written one or a plot, which is marked by hand.
 
     `cell` is the released check or answer, and `work` the answer cells before a check.
-    `data_fingerprint` stands in for the key's in a copy with no keys.
+    `key` is the first variant's.
     """
 
     name: str
@@ -39,38 +38,45 @@ class Question:
     key: Key | None = None
     model_answer: str = ""
     rubric: str = ""
-    data_fingerprint: str = ""
 
-    @property
-    def is_plot(self) -> bool:
-        """Whether the marker judges what a code cell shows."""
-        return self.key is None and self.cell.cell_type == "code"
 
-    @property
-    def fingerprints(self) -> tuple[str, ...]:
-        """What `Record.key` can be in a copy that asks the same as this master."""
-        return "", self.data_fingerprint, self.key.fingerprint if self.key else ""
+@dataclass(frozen=True)
+class Variant:
+    """A data set and its keys. `fingerprint` stands in for theirs in a copy with no keys."""
+
+    number: int
+    data: dict[str, Any]
+    keys: dict[str, Key]
+    fingerprint: str
+
+    @cached_property
+    def numbers(self) -> dict[str, str]:
+        """The data and the right answers, as short texts for the marker."""
+        with np.printoptions(threshold=60, linewidth=1_000):
+            data = {name: str(unpack(packed))[:600] for name, packed in self.data.items()}
+        return data | {name: str(key.answer) for name, key in self.keys.items()}
+
+    def to_json(self, keys: bool) -> dict[str, Any]:
+        if keys:
+            return {"data": self.data, "keys": {q: key.to_json() for q, key in self.keys.items()}}
+        shapes = {question: shape_of(key.answer) for question, key in self.keys.items()}
+        return {"data": self.data, "shapes": shapes, "fingerprint": self.fingerprint}
 
 
 @dataclass(frozen=True)
 class Assignment:
-    """All that releasing and grading need. `cells` are the students', before keys are sealed in.
-
-    With variants, each of `variants` has its own `number`, `data` and keys, and this one has the
-    first's. `master_cells` still hold the solutions, and `notes` are for whoever releases it.
-    """
+    """All that releasing and grading need."""
 
     name: str
+    variable: str  # what the notebook calls its Homework, such as hw
     path: Path
-    cells: list[NotebookNode]
+    cells: list[NotebookNode]  # the students', before the keys are sealed in
+    master_cells: list[NotebookNode]  # with the solutions
     questions: list[Question]
-    number: int = 1
-    data: dict[str, Any] = field(default_factory=dict)
-    variants: tuple["Assignment", ...] = ()
-    data_sets: DataSets = field(default_factory=DataSets)
-    master_cells: list[NotebookNode] = field(default_factory=list)
-    has_metadata: bool = False
-    notes: tuple[str, ...] = ()
+    variants: list[Variant]  # of every release; one if all students get the same data
+    data_sets: DataSets
+    has_metadata: bool
+    notes: list[str]  # for whoever releases it
 
     @property
     def points(self) -> float:
@@ -86,26 +92,15 @@ class Assignment:
         """The number of variants in the latest release; 1 if it has none."""
         return self.data_sets.counts[-1]
 
-    @cached_property
+    @property
     def keys(self) -> dict[str, Key]:
-        return {question.name: question.key for question in self.questions if question.key}
+        return self.variants[0].keys
 
-    @cached_property
-    def numbers(self) -> dict[str, str]:
-        """This variant's data and right answers, as short texts for the marker."""
-        with np.printoptions(threshold=60, linewidth=1_000):
-            data = {name: str(unpack(packed))[:600] for name, packed in self.data.items()}
-        return data | {name: str(key.answer) for name, key in self.keys.items()}
-
-    def for_record(self, record: Record) -> "Assignment | None":
+    def for_record(self, record: Record) -> Variant | None:
         """The variant that a student was given, or None if that needs an id and there is none."""
         count = record.variants if record.variants in self.data_sets.counts else self.count
         number = variant_of(self.name, record.student, count)
-        return (self.variants or [self])[number - 1] if number else None
-
-    def right_for(self, question: str, answer: Answer) -> list[int]:
-        """The numbers of the variants whose key accepts this answer."""
-        return [each.number for each in self.variants if each.keys[question].accepts(answer)]
+        return self.variants[number - 1] if number else None
 
     @property
     def setup(self) -> NotebookNode:
@@ -115,24 +110,12 @@ class Assignment:
     def sealed_setup(self, keys: bool) -> NotebookNode:
         """That cell as students get it: with the data, and the keys or only their shapes."""
         cell = from_dict(self.setup)
-        variable = next(SETUP_LINE.finditer(cell.source))["variable"]
-        sealed = seal([each._sealed(keys) for each in self.variants[: self.count] or [self]])
+        sealed = seal([variant.to_json(keys) for variant in self.variants[: self.count]])
         text = "\n".join(['"""', *textwrap.wrap(sealed, 88), '"""'])
         arguments = f"\n    {text},\n    {ID_VARIABLE},\n" if self.count > 1 else text
-        cell.source += f"\n{variable}.unseal({arguments})"
+        cell.source += f"\n{self.variable}.unseal({arguments})"
         cell.metadata.update(deletable=False, editable=False, jupyter={"source_hidden": True})
         return cell
-
-    def _sealed(self, keys: bool) -> dict[str, Any]:
-        if keys:
-            return {"data": self.data, "keys": {q: key.to_json() for q, key in self.keys.items()}}
-        shapes = {question: shape_of(key.answer) for question, key in self.keys.items()}
-        fingerprint = self.questions[0].data_fingerprint
-        return {"data": self.data, "shapes": shapes, "fingerprint": fingerprint}
-
-    def has_cell(self, cell: NotebookNode) -> bool:
-        """Whether a submission's cell came with the assignment, or is an unchanged copy of one."""
-        return any(cell.get("id") == own.id or cell.source == own.source for own in self.cells)
 
     @property
     def data_files(self) -> list[Path]:

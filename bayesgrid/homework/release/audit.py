@@ -8,11 +8,11 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_notebook
 
 from bayesgrid.homework.check.record import Record, read_records
-from bayesgrid.homework.execute import execute_apart, first_error
+from bayesgrid.homework.execute import execute, first_error
 from bayesgrid.homework.release.assignment import ID_CELL, ID_VARIABLE, Assignment
-from bayesgrid.homework.release.master import MASTER_TIMEOUT
 from bayesgrid.homework.release.redact import text_of
 
+TIMEOUT = 1_200
 # A shorter line, such as "return x", can be in the copy by chance.
 SHORTEST_SECRET = 12
 _NO_SECRET = re.compile(r"(import|from|def|for|if|while|with) |#")
@@ -24,8 +24,7 @@ def audit(assignment: Assignment, cells: list[NotebookNode]) -> list[str]:
     solved = new_notebook(cells=[_solved(assignment, cell) for cell in cells])
     both = new_notebook()
     both.cells = [*untouched.cells, new_code_cell("%reset -f"), *solved.cells]
-    folder = assignment.path.parent
-    if stopped := execute_apart(both, folder, assignment.data_files, 2 * MASTER_TIMEOUT):
+    if stopped := execute(both, assignment.path.parent, assignment.data_files, TIMEOUT):
         raise ValueError(f"The students' copy does not finish: {stopped}.")
     _require_clean(assignment, untouched)
     faults = [*_leaks(assignment, cells), *_unanswerable(assignment, solved)]
@@ -102,7 +101,7 @@ def _unanswerable(assignment: Assignment, solved: NotebookNode) -> Iterator[str]
 
 def _hint_notes(assignment: Assignment) -> list[str]:
     """Give each named mistake to its check, and report any that does not get just its own hint."""
-    variants = assignment.variants[: assignment.count] or [assignment]
+    variants = assignment.variants[: assignment.count]
     notes: Counter[str] = Counter()
     for name, key in (pair for variant in variants for pair in variant.keys.items()):
         for hint, wrong in key.mistakes.items():

@@ -8,40 +8,35 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
-from bayesgrid.homework.check.record import FORMAT, code_digest, require_known_format
+from bayesgrid.homework.check.record import FORMAT, require_known_format
 from bayesgrid.homework.release.redact import text_of
 from bayesgrid.homework.release.variables import assigned, needed
 
 _BLOCK = re.compile(r"^#+ *BEGIN +DATA\b[ #]*\n(.*?)^#+ *END +DATA\b[ #]*$", re.I | re.M | re.S)
 
 
-@dataclass(frozen=True)
-class Block:
-    """The code between ### BEGIN DATA and ### END DATA, and the variables that students get."""
-
-    code: str
-    names: list[str]
-
-
 def without_blocks(
     cells: list[NotebookNode], variable: str
-) -> tuple[list[NotebookNode], list[Block]]:
-    """Copy the cells, with a call to ``hw.data`` in the place of each data block."""
+) -> tuple[list[NotebookNode], dict[tuple[str, ...], str]]:
+    """Copy the cells, with a call to ``hw.data`` in the place of each data block.
+
+    Also return each block's code, under the variables that students get from it.
+    """
     code = [cell.source if cell.cell_type == "code" else "" for cell in cells]
     prose = "\n".join(text_of(cell.source, "") for cell in cells if cell.cell_type != "code")
     copies = [from_dict(cell) for cell in cells]
-    blocks: list[Block] = []
+    blocks: dict[tuple[str, ...], str] = {}
     for index, source in enumerate(code):
         for found in _BLOCK.finditer(source):
             later = [_BLOCK.sub("", part) for part in [source[found.end() :], *code[index + 1 :]]]
             wanted = needed(text_of(part, "", "SOLUTION") for part in later)
             names = [name for name in assigned(found[1]) if name in wanted or f"`{name}`" in prose]
-            if not names or any(name in block.names for block in blocks for name in names):
+            if not names or any(name in taken for taken in blocks for name in names):
                 raise ValueError(
                     f"The data block in cell {index + 1} must be valid Python, and set variables "
                     "of its own that the questions or solutions use."
                 )
-            blocks.append(Block(found[1], names))
+            blocks[tuple(names)] = found[1]
             call = f"{', '.join(names)} = {variable}.data({json.dumps(names)[1:-1]})"
             copies[index].source = copies[index].source.replace(found[0], call)
         if source and re.search(rf"^[^#\n]*\b{variable}\.rng\b", copies[index].source, re.M):
@@ -56,8 +51,8 @@ def without_blocks(
 class DataSets:
     """What students were given. Grading reads it, so a new NumPy cannot change their data.
 
-    `recipe` is a digest of the code that made the `sets`, and `counts` holds each number of
-    variants that was released from them, the latest last.
+    `recipe` is a digest of the data blocks and the given code, which made the `sets`. `counts`
+    holds each number of variants that was released from them, the latest last.
     """
 
     recipe: str = ""
@@ -85,8 +80,3 @@ class DataSets:
         """As JSON, with a line for each data set."""
         head = json.dumps({"format": FORMAT, "recipe": self.recipe, "counts": self.counts})
         return head[:-1] + ', "sets": [\n' + ",\n".join(map(json.dumps, self.sets)) + "\n]}\n"
-
-
-def recipe_of(blocks: list[Block], given: str) -> str:
-    """A digest of the data blocks and the given code, which they may depend on."""
-    return code_digest("\n".join([given, *(block.code for block in blocks)]))

@@ -2,20 +2,19 @@
 
 import json
 import re
-import tempfile
 from collections import Counter
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from dataclasses import replace
+from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell
 
 from bayesgrid.homework.check.record import code_digest
-from bayesgrid.homework.execute import execute, first_error
 from bayesgrid.homework.notebooks import SETUP_LINE, grading_metadata, is_setup, parse_notebook
-from bayesgrid.homework.release.assignment import ID_CELL, ID_VARIABLE, Assignment, Question
-from bayesgrid.homework.release.data_sets import Block, DataSets, recipe_of, without_blocks
+from bayesgrid.homework.release.assignment import ID_CELL, ID_VARIABLE, Assignment, Variant
+from bayesgrid.homework.release.data_sets import DataSets, without_blocks
 from bayesgrid.homework.release.questions import (
     is_check,
     is_marked_by_hand,
@@ -24,12 +23,9 @@ from bayesgrid.homework.release.questions import (
 )
 from bayesgrid.homework.release.redact import redact, require_no_stray_marker, text_of
 from bayesgrid.homework.release.roles import annotate
-from bayesgrid.homework.release.trial import MAX_VARIANTS
+from bayesgrid.homework.release.trial import MAX_VARIANTS, Code, Run, Trial
 from bayesgrid.homework.release.variables import assigned, needed
 
-__all__ = ["MASTER_TIMEOUT", "Assignment", "Question", "load_master"]
-
-MASTER_TIMEOUT = 600
 _ID_SOURCE = f"""\
 # Type your student id between the quotation marks. It decides which data you get.
 {ID_VARIABLE} = \"\""""
@@ -49,6 +45,8 @@ def load_master(path: Path, variants: int | None = None) -> Assignment:
         return _load(path, variants)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
+    except BrokenProcessPool:
+        raise ValueError(f"{path}: Python stopped while it was being run.") from None
 
 
 def _load(path: Path, variants: int | None) -> Assignment:
@@ -67,30 +65,33 @@ def _load(path: Path, variants: int | None) -> Assignment:
     )
 
     before = DataSets.read(path) if blocks else DataSets(sets=[{}])
-    plan = _plan(path, before, recipe_of(blocks, given) if blocks else "", variants)
+    recipe = code_digest("\n".join([given, *blocks.values()])) if blocks else ""
+    plan = _plan(path, before, recipe, variants)
+    # Grading needs no plot, and drawing one takes longer than all the keys.
+    code = [cell for cell in _code(master) if variants or not cell.only_plots]
     wanted = max(plan.counts) if blocks and variants else 0
-    result = _run(path.parent, master, variable, blocks, plan.sets, wanted)
-    runs = result["runs"]
-    data_sets = replace(plan, sets=[run["data"] for run in runs])
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        trial = Trial(path.parent, variable, code, blocks)
+        runs, refused = process.submit(trial.run_all, plan.sets, wanted).result()
 
-    shown = list(cells)
-    if data_sets.counts[-1] > 1:
-        first_code = [cell.cell_type for cell in cells].index("code")
-        shown.insert(
-            first_code, new_code_cell(_ID_SOURCE, id=ID_CELL, metadata={"deletable": False})
-        )
-    each = []
-    for number, run in enumerate(runs, 1):
-        fingerprint = code_digest(f"{given}\n{json.dumps(run['data'])}")
-        questions = read_questions(master, cells, run["checks"], fingerprint)
-        each.append(Assignment(run["name"], path, shown, questions, number, run["data"]))
-    return replace(
-        each[0],
-        variants=tuple(each) if each[1:] else (),
-        data_sets=data_sets,
+    questions = read_questions(master, cells, runs[0])
+    if plan.counts[-1] > 1:
+        id_cell = new_code_cell(_ID_SOURCE, id=ID_CELL, metadata={"deletable": False})
+        cells.insert([cell.cell_type for cell in cells].index("code"), id_cell)
+    return Assignment(
+        name=runs[0].assignment,
+        variable=variable,
+        path=path,
+        cells=cells,
         master_cells=master,
+        questions=questions,
+        variants=[
+            Variant(number, run.data, run.keys, code_digest(f"{given}\n{json.dumps(run.data)}"))
+            for number, run in enumerate(runs, 1)
+        ],
+        data_sets=replace(plan, sets=[run.data for run in runs]),
         has_metadata=has_metadata,
-        notes=_notes(result, before),
+        notes=_notes(runs, refused, before),
     )
 
 
@@ -153,55 +154,26 @@ def _plan(path: Path, before: DataSets, recipe: str, variants: int | None) -> Da
     return replace(before, counts=(*(n for n in before.counts if n != variants), variants))
 
 
-def _run(
-    folder: Path,
-    master: list[NotebookNode],
-    variable: str,
-    blocks: list[Block],
-    kept: list[dict[str, Any]],
-    wanted: int,
-) -> dict[str, Any]:
-    """Hand the master's code to `trial.serve` in a fresh kernel."""
-    code = [(n, cell) for n, cell in enumerate(master, 1) if cell.cell_type == "code"]
-    cells = [
-        {
-            "number": number,
-            "source": cell.source,
-            "is_setup": is_setup(cell),
-            "is_check": is_check(cell),
-            "only_plots": is_marked_by_hand(cell)
-            and needed(c.source for n, c in code if n > number).isdisjoint(assigned(cell.source)),
-        }
-        for number, cell in code
-    ]
-    job = {"variable": variable, "cells": cells, "blocks": list(map(vars, blocks))}
-    with tempfile.TemporaryDirectory(prefix="bayesgrid-") as name:
-        file = Path(name) / "trial.json"
-        file.write_text(json.dumps(job | {"kept": kept, "wanted": wanted}))
-        cell = new_code_cell(
-            f"from bayesgrid.homework.release import trial\ntrial.serve({str(file)!r})"
-        )
-        timeout = MASTER_TIMEOUT + 10 * max(wanted, len(kept))
-        notebook = new_notebook(cells=[cell])
-        if stopped := execute(notebook, folder, timeout) or first_error(notebook.cells[0]):
-            raise ValueError(f"It could not be run: {stopped}.")
-        result = json.loads(file.read_bytes())
-    if "error" in result:
-        raise ValueError(result["error"])
-    return result
+def _code(master: list[NotebookNode]) -> list[Code]:
+    code = {n: cell for n, cell in enumerate(master, 1) if cell.cell_type == "code"}
+
+    def only_plots(number: int, cell: NotebookNode) -> bool:
+        later = (each.source for n, each in code.items() if n > number)
+        return is_marked_by_hand(cell) and needed(later).isdisjoint(assigned(cell.source))
+
+    return [Code(n, c.source, is_setup(c), is_check(c), only_plots(n, c)) for n, c in code.items()]
 
 
-def _notes(result: dict[str, Any], before: DataSets) -> tuple[str, ...]:
+def _notes(runs: list[Run], refused: list[str], before: DataSets) -> list[str]:
     notes = [
-        f"With these data, {check['name']} can accept this mistake as right: {hint}"
-        for check in result["runs"][0]["checks"].values()
-        for hint in check["indistinct"]
+        f"With these data, {question} can accept this mistake as right: {hint}"
+        for question, hint in runs[0].indistinct
     ]
     notes += [
         f"{count} of the draws of the data {'were' if count > 1 else 'was'} replaced. {reason}"
-        for reason, count in Counter(result["refused"]).most_common(5)
+        for reason, count in Counter(refused).most_common(5)
     ]
-    pairs = zip(before.sets, (run["data"] for run in result["runs"]), strict=False)
+    pairs = zip(before.sets, (run.data for run in runs), strict=False)
     if changed := sum(
         any(old[name] != new.get(name, old[name]) for name in old) for old, new in pairs
     ):
@@ -209,4 +181,4 @@ def _notes(result: dict[str, Any], before: DataSets) -> tuple[str, ...]:
             f"{changed} of the data sets differ from the last release's. Wrong answers in copies "
             "of that release will be held for you as “other release”."
         )
-    return tuple(notes)
+    return notes

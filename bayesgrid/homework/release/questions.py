@@ -6,11 +6,11 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from bayesgrid.homework.check.keys import Key
 from bayesgrid.homework.notebooks import grading_metadata
 from bayesgrid.homework.release.assignment import Question
 from bayesgrid.homework.release.redact import text_of
 from bayesgrid.homework.release.roles import HEADING
+from bayesgrid.homework.release.trial import Run
 
 # The gradebook's other columns.
 RESERVED_NAMES = ("student", "score", "status", "pending", "out_of", "notes", "late")
@@ -26,9 +26,9 @@ def is_check(cell: NotebookNode) -> bool:
 
 
 def read_questions(
-    master: list[NotebookNode], released: list[NotebookNode], checks: dict[str, Any], data: str
+    master: list[NotebookNode], released: list[NotebookNode], run: Run
 ) -> list[Question]:
-    """The questions, given each check's key by its cell's number, and the data's fingerprint."""
+    """The questions, with the keys of one run of the master."""
     questions = []
     prose: list[str] = []
     work: list[NotebookNode] = []
@@ -40,20 +40,16 @@ def read_questions(
             name = role["grade_id"]
             parts = _model_and_rubric(cell)
         elif is_check(cell):
-            if str(number) not in checks:
+            if number not in run.checks:
                 raise ValueError(f"Cell {number} is graded as a check, but it holds no code.")
-            name = checks[str(number)]["name"]
-            parts = {"work": tuple(work), "key": Key.from_json(checks[str(number)]["key"])}
+            name = run.checks[number]
+            parts = {"work": tuple(work), "key": run.keys[name]}
         else:
             if cell.cell_type == "code" and (role.get("solution") or cell.source != copy.source):
                 work.append(copy)
             continue
         title, prompt = _title_and_prompt("\n\n".join(prose))
-        questions.append(
-            Question(
-                name, role["points"], title or name, prompt, copy, **parts, data_fingerprint=data
-            )
-        )
+        questions.append(Question(name, role["points"], title or name, prompt, copy, **parts))
         prose, work = [], []
     if not any(question.key for question in questions):
         raise ValueError("No call to expect() was run, so there is nothing to check.")

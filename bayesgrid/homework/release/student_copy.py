@@ -36,7 +36,7 @@ def nbgrader_source(assignment: Assignment) -> NotebookNode:
     """The master with nbgrader's metadata and its spelling of the markers, and with fixed data."""
     cells = [nbformat.from_dict(cell) for cell in assignment.master_cells]
     for cell in cells:
-        if assignment.data and cell.id == assignment.setup.id:
+        if assignment.data_sets.recipe and cell.id == assignment.setup.id:
             cell.source += assignment.sealed_setup(False).source.removeprefix(
                 assignment.setup.source
             )
@@ -65,7 +65,7 @@ def release(
         _require_replaceable(path, notebook.metadata.bayesgrid)
     notes = [*assignment.notes, *audit(assignment, notebooks[target].cells)]
     notes += [f"Hand out {file} with it." for file in assignment.data_files]
-    if assignment.data:
+    if assignment.data_sets.recipe:
         kept = DataSets.path(assignment.path)
         write_whole(kept, assignment.data_sets.text())
         notes.append(f"Keep {kept.name} beside the master: grading reads the students' data there.")

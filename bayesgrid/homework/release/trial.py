@@ -1,118 +1,130 @@
-"""Run a master on each data set and collect its keys. This module runs in the master's kernel.
+"""Run a master on each data set and collect its keys. This module runs in a process of its own.
 
-One kernel serves all the data sets, since starting it takes far longer than a run.
+One process serves all the data sets, since starting it takes far longer than a run.
 """
 
-import json
 import os
 import sys
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
+from traitlets.config import Config
 
 from bayesgrid.homework.check.checker import generator
 from bayesgrid.homework.check.keys import Key
-from bayesgrid.homework.check.message import shell
 from bayesgrid.homework.check.record import RECORD_TYPE, Record
 from bayesgrid.homework.check.variants import pack, unpack
 
 # Releasing stops when this many draws, and two more for each one kept, have been refused.
-PATIENCE = 12
+MAX_REFUSED = 12
 MAX_VARIANTS = 1_000
 
 
-def serve(file: str) -> None:
-    """Replace the job in this file by its result."""
-    os.environ["MPLBACKEND"] = "agg"
-    trial = Trial(**json.loads(Path(file).read_bytes()))
-    try:
-        result = trial.run_all()
-    except ValueError as error:
-        result = {"error": str(error)}
-    Path(file).write_text(json.dumps(result))
+class Code(NamedTuple):
+    """A master's code cell. It `only_plots` if it is marked by hand and no later cell needs it."""
+
+    number: int
+    source: str
+    is_setup: bool
+    is_check: bool
+    only_plots: bool
 
 
+@dataclass
+class Run:
+    """What one data set gave. `checks` names the question of each check, by its cell's number."""
+
+    data: dict[str, Any]
+    assignment: str = ""
+    checks: dict[int, str] = field(default_factory=dict)
+    keys: dict[str, Key] = field(default_factory=dict)
+    indistinct: list[tuple[str, str]] = field(default_factory=list)  # question and hint
+
+
+class _Shell(InteractiveShell):
+    def enable_gui(self, gui: str | None = None) -> None:
+        """Let %matplotlib run, though nothing is shown."""
+
+
+@dataclass
 class Trial:
-    """A master's code cells, to be run on the `kept` data sets, or on as many as are `wanted`."""
+    """A master's code cells, and the code of each data block under the variables that it gives."""
 
-    def __init__(
-        self,
-        variable: str,
-        cells: list[dict[str, Any]],
-        blocks: list[dict[str, Any]],
-        kept: list[dict[str, Any]],
-        wanted: int,
-    ) -> None:
-        self.variable, self.cells, self.kept, self.wanted = variable, cells, kept, wanted
-        self.blocks = {tuple(block["names"]): block["code"] for block in blocks}
-        self.namespace = shell().user_ns
-        self.at_start = dict(self.namespace)
-        for cell in cells:
-            cell["code"] = shell().transform_cell(cell["source"])
+    folder: Path
+    variable: str
+    cells: list[Code]
+    blocks: dict[tuple[str, ...], str]
 
-    def run_all(self) -> dict[str, Any]:
-        if not self.wanted:
-            runs = [self.run(data, 0, with_plots=not self.blocks) for data in self.kept]
-            return {"runs": runs, "refused": []}
-        runs, refused = [], []
-        for slot in range(self.wanted):
+    def run_all(self, kept: list[dict[str, Any]], wanted: int) -> tuple[list[Run], list[str]]:
+        """Run on the `kept` data sets, or on as many fair ones as are `wanted`.
+
+        Return the runs, and the reason for each draw that was refused.
+        """
+        os.chdir(self.folder)
+        sys.path.insert(0, "")
+        os.environ["MPLBACKEND"] = "agg"
+        self.shell = _Shell.instance(config=Config(HistoryManager={"enabled": False}))
+        self.at_start = dict(self.shell.user_ns)
+        self.code = [self.shell.transform_cell(cell.source) for cell in self.cells]
+        if not wanted:
+            return [self._run(data, 0, with_plots=True) for data in kept], []
+        runs: list[Run] = []
+        refused = []
+        for slot in range(wanted):
             # Each slot has its own seeds, so that refusing one draw changes no other data set.
-            for attempt in count(-1 if slot < len(self.kept) else 0):
-                data = self.kept[slot] if attempt < 0 else None
+            for attempt in count(-1 if slot < len(kept) else 0):
+                data = kept[slot] if attempt < 0 else None
                 try:
-                    run = self.run(data, slot + attempt * MAX_VARIANTS, with_plots=not runs)
-                    self._require_fair(run, runs)
+                    run = self._run(data, slot + attempt * MAX_VARIANTS, with_plots=not runs)
+                    runs.append(self._fair(run, runs))
+                    break
                 except ValueError as error:
                     refused.append(str(error))
-                else:
-                    runs.append(run)
-                    break
-                if len(refused) > PATIENCE + 2 * len(runs):
+                if len(refused) > MAX_REFUSED + 2 * len(runs):
                     raise ValueError(
                         f"{len(refused)} draws of the data were refused, and {len(runs)} kept. "
                         + max(refused, key=refused.count)
                     )
-        return {"runs": runs, "refused": refused}
+        return runs, refused
 
-    def run(self, kept: dict[str, Any] | None, draw: int, with_plots: bool) -> dict[str, Any]:
+    def _run(self, kept: dict[str, Any] | None, draw: int, with_plots: bool) -> Run:
         """Run every cell from a clean start, on a kept data set or else on a new draw."""
-        self.namespace.clear()
-        self.namespace.update(self.at_start)
-        run: dict[str, Any] = {"data": dict(kept or {}), "checks": {}}
-        homework: Any = None
-        for cell in self.cells:
-            if cell["only_plots"] and not with_plots:
+        namespace = self.shell.user_ns
+        namespace.clear()
+        namespace.update(self.at_start)
+        run, keys = Run(dict(kept or {})), {}
+        for cell, code in zip(self.cells, self.code, strict=True):
+            if cell.only_plots and not with_plots:
                 continue
-            before: dict[str, Key] = dict(homework.keys) if homework else {}
             try:
                 with capture_output() as captured:
-                    exec(cell["code"], self.namespace)
+                    exec(code, namespace)
             except (Exception, SystemExit) as error:
                 problem = f"{type(error).__name__}: {error}"[:300]
-                raise ValueError(f"Cell {cell['number']} raised {problem}") from None
-            if cell["is_setup"]:
-                homework = self.namespace[self.variable]
-                homework.data = self._supplier(run["data"], homework, kept is None, draw)
-                run["name"] = homework.name
-            keys = homework.keys if homework else {}
-            new = {name: key for name, key in keys.items() if before.get(name) is not key}
-            if new or cell["is_check"]:
-                run["checks"][cell["number"]] = _verified(cell, new, captured.outputs)
+                raise ValueError(f"Cell {cell.number} raised {problem}") from None
+            if cell.is_setup:
+                homework = namespace[self.variable]
+                homework.data = self._data_method(run.data, is_new=kept is None)
+                homework.rng = generator(homework.name, max(draw, 0))
+                run.assignment, keys = homework.name, homework.keys
+            new = {name: key for name, key in keys.items() if run.keys.get(name) is not key}
+            if new or cell.is_check:
+                _add_check(run, cell, new, captured.outputs)
         if plots := sys.modules.get("matplotlib.pyplot"):
             plots.close("all")
         return run
 
-    def _supplier(self, data: dict[str, Any], homework: Any, is_new: bool, draw: int) -> Any:
+    def _data_method(self, data: dict[str, Any], is_new: bool) -> Any:
         """A stand-in for ``hw.data``. The master sees the data just as a student will."""
         private: dict[str, Any] = {}
-        if is_new:
-            homework.rng = generator(homework.name, draw)
 
         def supply(*names: str) -> Any:
             if is_new:
-                private.update(self.namespace)
+                private.update(self.shell.user_ns)
                 exec(self.blocks[names], private)
                 data.update({name: pack(private[name]) for name in names})
             if missing := set(names) - set(data):
@@ -122,31 +134,29 @@ class Trial:
 
         return supply
 
-    def _require_fair(self, run: dict[str, Any], earlier: list[dict[str, Any]]) -> None:
-        if any(run["data"] == other["data"] for other in earlier):
+    def _fair(self, run: Run, earlier: list[Run]) -> Run:
+        if any(run.data == other.data for other in earlier):
             raise ValueError(
-                f"Two draws gave the same data. Draw them from {self.variable}.rng, over a range "
-                "wide enough for this many variants."
+                f"Two draws gave the same data. If that is common, give {self.variable}.rng a "
+                "wider range to draw from."
             )
-        for check in run["checks"].values():
-            for hint in check["indistinct"]:
-                raise ValueError(
-                    f"The key to {check['name']} cannot be told from this mistake: {hint}"
-                )
+        for question, hint in run.indistinct:
+            raise ValueError(f"The key to {question} cannot be told from this mistake: {hint}")
+        return run
 
 
-def _verified(cell: dict[str, Any], keys: dict[str, Key], outputs: list[Any]) -> dict[str, Any]:
-    """The key that a cell has just set, once the master's solution has passed it."""
+def _add_check(run: Run, cell: Code, keys: dict[str, Key], outputs: list[Any]) -> None:
+    """Take the key that a cell has just set, once the master's solution has passed it."""
     saved = [output.data[RECORD_TYPE] for output in outputs if RECORD_TYPE in output.data]
     records = list(map(Record.from_json, saved))
-    if not cell["is_check"]:
+    if not cell.is_check:
         raise ValueError(
-            f"Cell {cell['number']} sets a key, but is not a check. Below the hidden tests it "
+            f"Cell {cell.number} sets a key, but is not a check. Below the hidden tests it "
             'needs check(); any nbgrader metadata must say "grade": true and "solution": false.'
         )
     if len(keys) != 1 or [record.question for record in records] != list(keys):
         raise ValueError(
-            f"Cell {cell['number']} is graded, so it needs one expect() and then one check(), "
+            f"Cell {cell.number} is graded, so it needs one expect() and then one check(), "
             "both with the same question name."
         )
     ((name, key),), answer = keys.items(), records[0].answer
@@ -154,4 +164,5 @@ def _verified(cell: dict[str, Any], keys: dict[str, Key], outputs: list[Any]) ->
         raise ValueError(
             f"The solution to {name} gives {answer or 'nothing'}, but its key is {key.answer}."
         )
-    return {"name": name, "key": key.to_json(), "indistinct": key.indistinct(answer)}
+    run.checks[cell.number], run.keys[name] = name, key
+    run.indistinct += [(name, hint) for hint in key.indistinct(answer)]

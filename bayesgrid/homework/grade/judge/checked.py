@@ -10,7 +10,7 @@ from bayesgrid.homework.check.record import Record, code_digest
 from bayesgrid.homework.execute import first_error
 from bayesgrid.homework.grade.judge.layout import Layout
 from bayesgrid.homework.grade.judge.rerun import Run
-from bayesgrid.homework.grade.judge.variants import Variant
+from bayesgrid.homework.grade.judge.variants import Identity
 from bayesgrid.homework.grade.judge.work import parts_of
 from bayesgrid.homework.grade.results import Outcome, QuestionText, State, answer_id, old_id
 from bayesgrid.homework.release.assignment import Question
@@ -18,10 +18,10 @@ from bayesgrid.homework.release.assignment import Question
 Records = list[tuple[NotebookNode, Record]]
 
 
-def judge_saved(question: Question, variant: Variant, found: Records, layout: Layout) -> Outcome:
+def judge_saved(question: Question, identity: Identity, found: Records, layout: Layout) -> Outcome:
     """Judge the answer as saved. Where it may not be the student's last word, hold it open."""
     found = sorted(found, key=lambda pair: pair[0].get("execution_count") or 0)
-    judged = [(check, record, _judge(question, variant, record)) for check, record in found]
+    judged = [(check, record, _judge(question, identity, record)) for check, record in found]
     current = [
         (record, outcome)
         for check, record, outcome in judged
@@ -48,18 +48,18 @@ def judge_saved(question: Question, variant: Variant, found: Records, layout: La
     return outcome
 
 
-def judge_run(question: Question, variant: Variant, saved: Records, run: Run) -> Outcome:
+def judge_run(question: Question, identity: Identity, saved: Records, run: Run) -> Outcome:
     """Judge the answer that the notebook gave when run from the top. See `restore_cells`."""
     found = run.records.get(question.name, [])
     judged = [
-        _judge(question, variant, r) for cell, r in found if cell.get("id") == question.cell.id
+        _judge(question, identity, r) for cell, r in found if cell.get("id") == question.cell.id
     ]
     answered = [outcome for outcome in judged if outcome.answer]
     work = run.layout.answer_cells(question) + run.layout.added(question)
     if not judged or (not answered and any(map(first_error, work))):
         return _unrecorded(question, run.layout, run.stopped)
     outcome = max(answered or judged, key=lambda outcome: bool(outcome.accepted))
-    was_right = any(_judge(question, variant, record).accepted for _, record in saved)
+    was_right = any(_judge(question, identity, record).accepted for _, record in saved)
     if was_right and outcome.points == 0 < question.points:
         return replace(outcome, reason="It was right as saved, but not when run from the top.")
     return outcome
@@ -86,9 +86,9 @@ def edited_data(question: Question, layout: Layout) -> list[NotebookNode]:
     return [cell for given in layout.given if given.id in above for cell in layout.edited(given)]
 
 
-def _judge(question: Question, variant: Variant, record: Record) -> Outcome:
+def _judge(question: Question, identity: Identity, record: Record) -> Outcome:
     """Judge one record by the key of the variant that its id leads to."""
-    answer, used = record.answer, variant.assignment.for_record(record)
+    answer, variant = record.answer, identity.assignment.for_record(record)
     outcome = Outcome(
         QuestionText.of(question),
         State.BLANK,
@@ -99,20 +99,20 @@ def _judge(question: Question, variant: Variant, record: Record) -> Outcome:
         else "",
         old_ids=(old_id(str(answer)),),
     )
-    if used is None:
+    if variant is None:
         return _held(outcome, State.ID_IN_DOUBT, "No id was typed, so the notebook had no data.")
-    key = used.keys[question.name]
+    key = variant.keys[question.name]
     outcome = replace(outcome, key=str(key.answer))
     if not answer:
         return outcome
     if key.accepts(answer):
         outcome = replace(outcome, state=State.RIGHT, points=question.points, accepted=True)
-    elif any(record.key in q.fingerprints for q in used.questions if q.name == question.name):
+    elif record.key in ("", key.fingerprint, variant.fingerprint):
         outcome = replace(outcome, state=State.WRONG, hint=key.diagnose(answer), accepted=False)
     else:
         reason = "This copy comes from a version of the homework with a different answer here."
         return _held(replace(outcome, accepted=False), State.OTHER_RELEASE, reason)
-    if used is not variant.own:
+    if variant is not identity.variant:
         reason = "This check was run with another id than the rest, and so with other data."
         return _held(outcome, State.ID_IN_DOUBT, reason)
     return outcome

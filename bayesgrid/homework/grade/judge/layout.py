@@ -51,7 +51,10 @@ class Layout:
         return [cell for cell in copies if cell.get("id") == released["id"]] or copies
 
     def is_added(self, cell: NotebookNode) -> bool:
-        return not (self.assignment.has_cell(cell) or cell.metadata.get("nbgrader"))
+        """Whether a cell neither came with the assignment nor is a copy of one that did."""
+        return not cell.metadata.get("nbgrader") and not any(
+            cell.get("id") == own.id or cell.source == own.source for own in self.assignment.cells
+        )
 
     def added(self, question: Question) -> list[NotebookNode]:
         """The cells that the student added between this question's text and the next one's."""

@@ -8,14 +8,10 @@ import nbformat
 from nbformat import NotebookNode
 
 from bayesgrid.homework.check.record import code_digest, read_records
-from bayesgrid.homework.execute import execute_apart
+from bayesgrid.homework.execute import execute
 from bayesgrid.homework.files import write_whole
 from bayesgrid.homework.grade.judge.layout import Layout
-from bayesgrid.homework.notebooks import (
-    is_setup,
-    parse_notebook,
-    positions,
-)
+from bayesgrid.homework.notebooks import is_setup, parse_notebook, positions
 from bayesgrid.homework.release.assignment import Assignment, Question
 
 
@@ -35,7 +31,7 @@ def run_and_keep(
     """Run a copy of a notebook in a temporary folder, and save what came of it."""
     notebook = copy.deepcopy(notebook)
     restore_cells(Layout(assignment, notebook.cells))
-    stopped = execute_apart(notebook, assignment.path.parent, assignment.data_files, timeout)
+    stopped = execute(notebook, assignment.path.parent, assignment.data_files, timeout)
     for cell in notebook.cells:
         cell.pop("attachments", None)
     notebook.metadata = nbformat.from_dict({"stopped": stopped})

@@ -11,7 +11,7 @@ from bayesgrid.homework.grade.folder import Folder
 from bayesgrid.homework.grade.judge.checked import judge_run, judge_saved, with_work
 from bayesgrid.homework.grade.judge.layout import Layout
 from bayesgrid.homework.grade.judge.rerun import Run, run_and_keep
-from bayesgrid.homework.grade.judge.variants import Variant
+from bayesgrid.homework.grade.judge.variants import Identity
 from bayesgrid.homework.grade.judge.written import read_written
 from bayesgrid.homework.grade.results import (
     SEVERAL,
@@ -37,7 +37,7 @@ class Version:
 
     outcomes: list[Outcome]
     notes: list[str]
-    variant: Variant | None = None
+    identity: Identity | None = None
 
 
 def judge(
@@ -64,15 +64,15 @@ def judge(
     notes += dict.fromkeys(note for version in versions for note in version.notes)
     by_question = zip(*(version.outcomes for version in versions), strict=True)
     outcomes = [_beside_files(_reconcile(each), others) for each in by_question]
-    variants = [version.variant for version in versions if version.variant]
-    own = next((each.own for each in variants if each.own and assignment.variants), None)
+    identities = [version.identity for version in versions if version.identity]
+    variants = [each.variant for each in identities if each.variant and assignment.variants[1:]]
     return replace(
         result,
         outcomes=tuple(outcomes),
         notes=tuple(notes),
-        typed_ids=tuple(dict.fromkeys(typed for each in variants for typed in each.ids)),
-        variant=own.number if own else 0,
-        numbers=own.numbers if own else {},
+        typed_ids=tuple(dict.fromkeys(typed for each in identities for typed in each.ids)),
+        variant=variants[0].number if variants else 0,
+        numbers=variants[0].numbers if variants else {},
     )
 
 
@@ -131,8 +131,8 @@ def _judge_notebook(
         saved = read_records(notebook, assignment.name)
     records = run.records if run else saved
     last = [records[name][-1][1] for name in assignment.keys if name in records]
-    variant = Variant(assignment, last)
-    notes = _oddities(layout) + variant.notes()
+    identity = Identity(assignment, last)
+    notes = _oddities(layout) + identity.notes()
     if run and run.stopped:
         notes.append(f"The run was stopped: {run.stopped}.")
     outcomes = []
@@ -142,20 +142,19 @@ def _judge_notebook(
             continue
         found = saved.get(question.name, [])
         if run:
-            outcome = judge_run(question, variant, found, run)
+            outcome = judge_run(question, identity, found, run)
         else:
-            outcome = judge_saved(question, variant, found, layout)
+            outcome = judge_saved(question, identity, found, layout)
         if outcome.points == 0 and outcome.reason:
             notes.append(f"{question.name} was right as saved, but not when run from the top.")
         outcomes.append(with_work(outcome, question, layout, folder.pictures))
-    return Version(outcomes, notes, variant)
+    return Version(outcomes, notes, identity)
 
 
 def _oddities(layout: Layout) -> list[str]:
     """What an instructor would want to know, whether or not it changes a score."""
     notes = []
-    variable = next(SETUP_LINE.finditer(layout.assignment.setup.source))["variable"]
-    expect = re.compile(rf"\b{variable}\.expect\(")  # distributions have an expect() too
+    expect = re.compile(rf"\b{layout.assignment.variable}\.expect\(")  # not a distribution's
     if any(cell.cell_type == "code" and expect.search(cell.source) for cell in layout.cells):
         notes.append("It sets keys with expect(), as only the master does.")
     elif edited := [q.name for q in layout.assignment.questions if q.key and layout.edited(q.cell)]:

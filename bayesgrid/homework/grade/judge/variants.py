@@ -8,15 +8,15 @@ from bayesgrid.homework.grade.results import Result
 from bayesgrid.homework.release.assignment import Assignment
 
 
-class Variant:
-    """A notebook's variant, by the id that most of its checks saw. `own` is None with no id."""
+class Identity:
+    """The ids typed in a notebook. Its `variant` follows the commonest, and is None with no id."""
 
     def __init__(self, assignment: Assignment, records: list[Record]) -> None:
         self.assignment, self.records = assignment, records
         uses = Counter(record.student for record in records if record.student)
         self.ids = tuple(typed for typed, _ in uses.most_common())
         usual = max(records, key=lambda record: uses[record.student], default=None)
-        self.own = assignment.for_record(usual) if usual else None
+        self.variant = assignment.for_record(usual) if usual else None
 
     def notes(self) -> list[str]:
         notes = []
@@ -30,21 +30,22 @@ class Variant:
 
     def _right_for_others(self) -> list[str]:
         """Name the variant that most wrong answers fit. Letters fit many, so they say nothing."""
-        if not (self.own and self.assignment.variants):
+        if not self.variant:
             return []
         questions = defaultdict(list)
         for record in self.records:
-            key, answer = self.own.keys[record.question], record.answer
+            key, answer = self.variant.keys[record.question], record.answer
             if answer and not answer.text and not key.accepts(answer):
-                for number in self.assignment.right_for(record.question, answer):
-                    questions[number].append(record.question)
+                for other in self.assignment.variants:
+                    if other.keys[record.question].accepts(answer):
+                        questions[other.number].append(record.question)
         if not questions:
             return []
         number, names = max(questions.items(), key=lambda pair: len(pair[1]))
         chance = " One such answer can be chance." * (len(names) == 1)
         return [
             f"Right for the data of variant {number}, but not for their own (variant "
-            f"{self.own.number}): {', '.join(names)}.{chance}"
+            f"{self.variant.number}): {', '.join(names)}.{chance}"
         ]
 
 
