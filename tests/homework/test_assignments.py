@@ -223,6 +223,9 @@ SLIPS = [
     ("hw4", "at_least=mites", "above=mites", "q2", "Use ≥"),
     ("hw4", 'joint.marginal("mean")', "joint.given(std=weights.std(ddof=1))", "q5", "one slice"),
     ("hw4", ' - 1.645 * pairs["std"]', "", "q7", "also depend on σ"),
+    ("hw4", "prob(at_least=mites)", "pmf(mites)", "q2", "exactly the count"),
+    ("hw4", 'pairs["std"]', "weights.std(ddof=1)", "q7", "Let σ vary"),
+    ("hw3", "rng.poisson(stay * draws)", "stay * rng.poisson(draws)", "q8", "one night's count"),
     # Each of these ends at 0 or 1, as does a named mistake that the student did not make.
     ("hw2", "stats.binom.pmf(liquorice, scooped, mixes)", "np.zeros(4)", "q1", "Read the"),
     ("hw1", "post.sf(plenty)", "stats.beta.cdf(a, b, plenty)", "q3", "Read the"),

@@ -122,6 +122,13 @@ def test_mistakes_that_cannot_be_told_apart_are_both_offered(say):
     assert "wrong tail" in one and "swapped" not in one
 
 
+def test_a_mistake_that_is_clearly_nearer_is_named_alone(say):
+    mistakes = {"swapped": 0.0956, "wrong_tail": 0.0994}
+    one = say(0.1221, 0.09542, within=0.0037, mistakes=mistakes)
+    assert "swapped" in one and "wrong tail" not in one
+    assert "More than one" in say(0.1221, 0.09751, within=0.0037, mistakes=mistakes)
+
+
 def test_a_check_does_not_tell_the_answer(say):
     assert "0.123" not in say(0.1234, 0.9)
 

@@ -99,8 +99,19 @@ class Key:
             return general_hint(*map(np.array, (answer.numbers, self.answer.numbers, self.within)))
 
     def named_mistakes(self, answer: Answer) -> list[str]:
-        """The hint of every listed mistake that could have given this answer."""
-        return [hint for hint, wrong in self.mistakes.items() if self._could_be(answer, wrong)]
+        """The hints of the listed mistakes that could have given this answer.
+
+        One that is over three times as far from it as another is left out, unless the answer is
+        rounded, since then its distance says little.
+        """
+        gaps = {
+            hint: self._between(answer, wrong, _three_digits(wrong) or 1)
+            for hint, wrong in self.mistakes.items()
+            if self._could_be(answer, wrong)
+        }
+        if all(number == round(number, 3) for number in answer.numbers):
+            return list(gaps)
+        return [hint for hint, gap in gaps.items() if gap <= max(1, 3 * min(gaps.values()))]
 
     def _could_be(self, answer: Answer, wrong: Answer) -> bool:
         if self._between(answer, wrong, 1) >= self._between(answer, self.answer, 1):
@@ -109,7 +120,7 @@ class Key:
             return self._between(answer, wrong, _three_digits(wrong)) <= 1
         if len(answer.numbers) != len(wrong.numbers):
             return False
-        # Countless slips end at 0 or 1, so a mistake near either must be met all the more closely.
+        # Many unrelated slips give 0 or 1, so a mistake near either must match more closely.
         given, value = np.array(answer.in_order_of(wrong).numbers), np.array(wrong.numbers)
         if np.abs(given - value).max() >= min(np.abs(value).max(), np.abs(value - 1).max()) / 4:
             return False
@@ -142,7 +153,7 @@ class Key:
         elif not comparable:
             return math.inf
         numbers = np.array(target.numbers)
-        # The slack covers the rounding of saved numbers, and so an answer exactly at the limit.
+        # Saved numbers are rounded, so allow a little more, or one at the limit could fail.
         allowed = np.asarray(within) + 2e-8 * np.abs(numbers).max() + 1e-300
         with np.errstate(over="ignore"):
             return float(np.max(np.abs(np.array(given.numbers) - numbers) / allowed))
