@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from bayesgrid.cli import main
 from bayesgrid.homework.grade.desk import Desk, widget
-from bayesgrid.homework.grade.spreadsheet import as_text, as_typed
-from tests.homework.helpers import answer, record, table, write
+from bayesgrid.homework.grade.spreadsheet import Sheet, as_text, as_typed
+from bayesgrid.homework.release.master import load_master
+from tests.homework.helpers import FORMAT1, answer, cell, read, record, table, write
 
 
 class Marker:
@@ -105,6 +106,32 @@ def test_one_decision_covers_everyone_with_a_mistake(marks, open_desk, command, 
     assert (rows["late"]["q2"], rows["other"]["q2"]) == ("0.5", "0")
 
 
+def test_a_mark_for_everyone_can_be_changed_and_outlasts_a_reworded_hint(
+    marks, open_desk, run_grade, saved, tmp_path
+):
+    marker = open_desk()
+    for mark in ("0.25", "0.5"):
+        marker.do("question", index=1)
+        marker.do("everyone", mark)
+        assert marker.column("q2") == [mark] * 3
+    master = read(FORMAT1 / "master.ipynb")
+    check = cell(master, "q2-check")
+    check.source = check.source.replace('"swapped"', '"Heads come first."')
+    reworded = load_master(write(master, tmp_path / "master.ipynb"))
+    for _ in range(2):
+        assert [row["q2"] for row in run_grade({"bo.ipynb": saved}, reworded).values()] == [
+            "0.5"
+        ] * 3
+
+
+def test_a_mark_for_everyone_spares_a_spreadsheet_s_unseen_mark(marks, open_desk):
+    marker = open_desk()
+    marker.do("question", index=1)
+    marks.write_bytes(marks.read_bytes() + b"ann,q2,1\r\n")
+    assert "someone else has just given this 1" in marker.do("everyone", "0.5")
+    assert marker.column("q2") == ["1", "0", "0"]
+
+
 def test_hidden_names_are_nowhere_on_the_page(command, saved, open_desk):
     command(
         {"zebedee/zebedee-1.ipynb": saved, "zebedee/zebedee-2.ipynb": saved, "bo/a.ipynb": saved}
@@ -161,6 +188,36 @@ def test_a_spreadsheet_opened_earlier_cannot_undo_the_desk(marks, open_desk, com
     assert marker.student == "bo" and "0 (line 3) and 2 (line 5)" in marker.page.text
     marker.do("save", "1.5")
     assert marker.column("q3")[1] == "1.5"
+
+
+def test_a_spreadsheet_s_mark_is_kept_though_the_desk_once_gave_the_same(marks, open_desk):
+    opened, marker = marks.read_bytes(), open_desk()
+    for mark in ("1", "2"):
+        marker.do("student", mark, index=0)
+    marker.column("q3")
+    marks.write_bytes(opened.replace(b"ann,q3,,", b"ann,q3,1,"))
+    marker.do("refresh")
+    assert marker.column("q3")[0] == "two marks"
+
+
+def test_a_file_that_a_spreadsheet_is_still_writing_is_not_replaced(marks, open_desk):
+    opened, marker = marks.read_bytes(), open_desk()
+    with marks.open("wb") as saving:
+        assert "Not saved" in marker.do("save", "1")
+        marker.column("q3")
+        saving.write(opened.replace(b"cy,q3,,", b"cy,q3,3,"))
+    marker.do("save", "1")
+    assert marker.column("q3") == ["1", "not yet marked", "3"]
+
+
+def test_a_spreadsheet_that_saves_during_the_desk_s_save_is_not_undone(
+    marks, open_desk, monkeypatch
+):
+    theirs, to_bytes = marks.read_bytes().replace(b"cy,q3,,", b"cy,q3,3,"), Sheet.to_bytes
+    marker = open_desk()
+    monkeypatch.setattr(Sheet, "to_bytes", lambda s: marks.write_bytes(theirs) and to_bytes(s))
+    assert "saved by another program" in marker.do("save", "1")
+    assert marks.read_bytes() == theirs
 
 
 def test_a_spreadsheet_opened_later_can_change_or_clear_the_desk_s_marks(marks, open_desk):

@@ -48,6 +48,15 @@ def test_a_resubmission_stands_even_when_the_first_download_is_graded_again(comm
     assert (rows["lee_1"]["q2"], rows["lee_1"]["late"]) == ("1", "late")
 
 
+@pytest.mark.parametrize(
+    "name", ["lee_1_90{}_a.ipynb", "A_lee_attempt_2027-01-0{}-20-30-10_a.ipynb"]
+)
+def test_a_student_can_go_back_to_an_earlier_notebook(command, saved, mended, name):
+    for attempt, notebook in [(1, mended), (2, saved), (3, mended), (2, saved)]:
+        (row,) = command({name.format(attempt): notebook})[0].values()
+    assert row["q2"] == "1"
+
+
 def test_a_file_sent_later_joins_the_student_s_notebook(command, saved):
     command({"ann_1_901_a.ipynb": answer(saved, q3="")})
     rows, _ = command({"ann_1_907_scan.pdf": b"%PDF"})

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bayesgrid.homework.grade.batch import grade
 from bayesgrid.homework.grade.download import files as limits
-from bayesgrid.homework.grade.download.submissions import sort_out
+from bayesgrid.homework.grade.download.submissions import group_by_student
 from tests.homework.downloads import zipped
 from tests.homework.helpers import FORMAT1, answer, record
 
@@ -122,7 +122,7 @@ def test_students_are_told_apart_in_a_zip_and_its_unpacked_folder(names, expecte
         packed.extractall(tmp_path / "all")
     for source in (archive, tmp_path / "all"):
         with limits.open_files(source) as (files, _):
-            found, _ = sort_out(files, {"hw1"})
+            found, _ = group_by_student(files, {"hw1"})
             assert {s.student: sum(f.is_notebook for f in s.files) for s in found} == expected
 
 
@@ -141,7 +141,9 @@ def test_students_are_told_apart_in_a_zip_and_its_unpacked_folder(names, expecte
 )
 def test_each_student_of_a_course_system_gets_one_row(names, file, layout):
     paths = [layout.format(name=name, id=101 + n, file=file) for n, name in enumerate(names)]
-    found, _ = sort_out([limits.File(tuple(path.split("/")), None) for path in paths], {"hw1"})
+    found, _ = group_by_student(
+        [limits.File(tuple(path.split("/")), None) for path in paths], {"hw1"}
+    )
     assert sorted(each.student[-3:] for each in found) == [str(101 + n) for n in range(len(names))]
 
 

@@ -9,12 +9,12 @@ from tqdm import tqdm
 from bayesgrid.homework.files import write_whole
 from bayesgrid.homework.grade.download.files import open_files
 from bayesgrid.homework.grade.download.intake import Intake
-from bayesgrid.homework.grade.download.submissions import sort_out
+from bayesgrid.homework.grade.download.submissions import group_by_student
 from bayesgrid.homework.grade.folder import Folder, safe_name
 from bayesgrid.homework.grade.judge.submission import judge
 from bayesgrid.homework.grade.judge.variants import note_shared_ids
 from bayesgrid.homework.grade.marks.editing import Editing, open_marks
-from bayesgrid.homework.grade.report.publish import Publisher, listing
+from bayesgrid.homework.grade.report.publish import Publisher, listing, listings
 from bayesgrid.homework.grade.results import Book, Outcome, QuestionText, Result, State
 from bayesgrid.homework.grade.roster import Roster, read_roster
 from bayesgrid.homework.grade.upgrade import earlier_results
@@ -46,25 +46,44 @@ def grade(
         ):
             raise ValueError(f"There are no notebooks (.ipynb files) in {source}.")
         with folder.lock("grade"):
-            _take_up(folder, book)
+            _load_earlier(folder, book)
+            had_copies = folder.handed_in.exists()
             book.due = due or book.due
             listed = _choose_roster(folder, book, roster, column)
             names = {assignment.name, assignment.path.stem}
-            ids = listed.ids if listed else ()
-            submissions, nobodys = sort_out(files, names, book.results, ids)
+            submissions, nobodys = group_by_student(
+                files, names, book.results, listed.students if listed else ()
+            )
             intake = Intake(folder, book.results)
             for submission in submissions:
                 intake.add(submission)
-            changes = _changes(intake) if book.results else []
+            changes = intake.changes if book.results else {}
             ignored = [*refused, *("/".join(file.parts) for file in nobodys)]
             book.notes = [f"Not graded: {listing(map(repr, ignored), 20)}."] if ignored else []
-            changes += _judge_class(assignment, folder, book, intake, timeout, jobs)
+            everyone = [intake.results[name] for name in sorted(intake.results)]
+            # Deleting one student's folder takes them out. Deleting all of handed-in does not.
+            gone = [r.student for r in everyone if had_copies and _is_deleted(folder, r)]
+            changes["Taken out, since their folder in handed-in was deleted"] = gone
+
+            def judge_one(result: Result) -> Result:
+                if result.student in intake.in_download:
+                    return judge(assignment, folder, result, timeout)
+                if any(file.path for file in result.files) and not _is_deleted(folder, result):
+                    return judge(assignment, folder, result)  # the master may have been mended
+                return _as_before(result, book)
+
+            staying = [result for result in everyone if result.student not in gone]
+            with ThreadPoolExecutor(1 if timeout is None else jobs) as pool:
+                judged = tqdm(
+                    pool.map(judge_one, staying), "Grading", len(staying), unit=" students"
+                )
+                book.results = note_shared_ids(list(judged))
             _flag_late(book, listed)
             if roster and listed:
-                write_whole(folder.roster, listed.content)
-            changes += _save(folder, book)
+                write_whole(folder.roster, listed.sheet.content)
+            about_marks = _save(folder, book)
             results, notes = Publisher(folder).publish()
-    return results, [*changes, *notes]
+    return results, [*listings(changes), *about_marks, *notes]
 
 
 def _require_room(folder: Folder, source: Path, with_roster: bool) -> None:
@@ -76,8 +95,8 @@ def _require_room(folder: Folder, source: Path, with_roster: bool) -> None:
         folder.require_own(path)
 
 
-def _take_up(folder: Folder, book: Book) -> None:
-    """Fill a new book with what the folder holds. A fault there should not wait for a long run."""
+def _load_earlier(folder: Folder, book: Book) -> None:
+    """Fill a new book with what the folder holds, so that a fault shows before a long run."""
     if not folder.results.exists():
         book.results = earlier_results(folder, book)
         book.ties = Editing(folder, book).ties
@@ -103,72 +122,32 @@ def _choose_roster(folder: Folder, book: Book, path: Path | None, column: str) -
     return roster
 
 
-def _changes(intake: Intake) -> list[str]:
-    groups = {
-        "New to the class": intake.joined,
-        "Handed in again, so the new notebook is graded": intake.resubmitted,
-        "This download has an earlier version, so the later one stands": intake.outdated,
-    }
-    return [f"{what}: {listing(students)}." for what, students in groups.items() if students]
-
-
-def _judge_class(
-    assignment: Assignment,
-    folder: Folder,
-    book: Book,
-    intake: Intake,
-    timeout: float | None,
-    jobs: int,
-) -> list[str]:
-    """Judge everyone afresh, since the master may have been mended. Say who was taken out."""
-
-    def has_files(result: Result) -> bool:
-        return any(file.path for file in result.files)
-
-    def is_there(result: Result) -> bool:
-        return (folder.handed_in / safe_name(result.student)).exists()
-
-    def judge_one(result: Result) -> Result:
-        is_new = result.student in intake.in_download
-        if is_new or (has_files(result) and is_there(result)):
-            result = judge(assignment, folder, result, timeout if is_new else None)
-        else:
-            files = tuple(replace(file, path="") for file in result.files)
-            outcomes = tuple(_as_before(result, question) for question in book.questions)
-            result = replace(result, files=files, outcomes=outcomes)
-        return result
-
-    everyone = [intake.results[name] for name in sorted(intake.results)]
-    # Deleting one student's folder takes them out. Clearing all of handed-in only saves space.
-    gone = [result for result in everyone if has_files(result) and not is_there(result)]
-    gone = gone if intake.had_copies else []
-    staying = [result for result in everyone if result not in gone]
-    pool = ThreadPoolExecutor(1 if timeout is None else jobs)
-    try:
-        judged = pool.map(judge_one, staying)
-        book.results = note_shared_ids(
-            list(tqdm(judged, "Grading", len(staying), unit=" students"))
-        )
-    finally:
-        pool.shutdown(cancel_futures=True)
-    students = listing(result.student for result in gone)
-    return [f"Taken out, since their folder in handed-in was deleted: {students}."] if gone else []
+def _is_deleted(folder: Folder, result: Result) -> bool:
+    """Whether a student's files were copied into handed-in, and their folder is gone."""
+    is_there = (folder.handed_in / safe_name(result.student)).exists()
+    return any(file.path for file in result.files) and not is_there
 
 
 def _flag_late(book: Book, roster: Roster | None) -> None:
     ids = roster.match(book.results) if roster else {}
     for index, result in enumerate(book.results):
         by_time = bool(book.due) and result.origin.time > book.due
-        by_roster = roster is not None and any(map(roster.is_late, ids[result.student]))
+        by_roster = roster is not None and any(roster.students[i].late for i in ids[result.student])
         book.results[index] = replace(result, late=result.origin.late or by_time or by_roster)
 
 
-def _as_before(result: Result, question: QuestionText) -> Outcome:
-    """The kept outcome of a student whose files are not here to be judged again."""
-    for outcome in result.outcomes:
-        if (outcome.question.name, outcome.question.points) == (question.name, question.points):
-            return replace(outcome, question=question)
-    return Outcome(question, State.MISSING, reason="The master has changed since it was graded.")
+def _as_before(result: Result, book: Book) -> Result:
+    """The kept result of a student whose files are not here to be judged again."""
+    kept = {(o.question.name, o.question.points): o for o in result.outcomes}
+    outcomes = tuple(
+        replace(kept[q.name, q.points], question=q)
+        if (q.name, q.points) in kept
+        else Outcome(q, State.MISSING, reason="The master has changed since it was graded.")
+        for q in book.questions
+    )
+    return replace(
+        result, files=tuple(replace(f, path="") for f in result.files), outcomes=outcomes
+    )
 
 
 def _save(folder: Folder, book: Book) -> list[str]:

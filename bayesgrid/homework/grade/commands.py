@@ -16,11 +16,6 @@ Desk(".", hide_names={})"""
 
 def add_commands(subparsers: argparse._SubParsersAction, open_lab: Callable[..., None]) -> None:
     """Add the two commands to the ``bayesgrid`` command line."""
-    _add_grade(subparsers)
-    _add_mark(subparsers, open_lab)
-
-
-def _add_grade(subparsers: argparse._SubParsersAction) -> None:
     grade = subparsers.add_parser(
         "grade",
         help="turn submitted notebooks into a gradebook and feedback pages",
@@ -79,8 +74,6 @@ def _add_grade(subparsers: argparse._SubParsersAction) -> None:
     )
     grade.set_defaults(run=_grade)
 
-
-def _add_mark(subparsers: argparse._SubParsersAction, open_lab: Callable[..., None]) -> None:
     mark = subparsers.add_parser(
         "mark",
         help="mark the written answers and open cases in JupyterLab",

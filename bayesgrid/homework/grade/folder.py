@@ -82,7 +82,7 @@ class Folder:
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
-        """Take turns with other processes. SQLite's lock ends with a killed one, on any system."""
+        """Lock out other processes. On any system, SQLite frees the lock of one that is killed."""
         self.state.mkdir(parents=True, exist_ok=True)
         try:
             holder = sqlite3.connect(self.state / f"{name}.lock", timeout=LOCK_SECONDS)

@@ -1,7 +1,7 @@
 """What became of each question and each student, as plain data that can be stored."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from bayesgrid.homework.check.record import digest
@@ -64,7 +64,8 @@ class Outcome:
 
     `answer` is a checked answer in brief, and `hint` the mistake that it shows. `reason` says why
     there are no points yet. `key`, and whether it `accepts` the answer, are for the marker alone.
-    `answer_id` ties a mark to this answer; `old_ids` are what bayesgrid 0.1 may have called it.
+    `answer_id` ties a mark to this answer. `old_ids` are others that its marks may bear: bayesgrid
+    0.1's, and those of the hints that it was given before.
     """
 
     question: QuestionText
@@ -80,6 +81,23 @@ class Outcome:
     old_ids: tuple[str, ...] = ()
     comment: str = ""
 
+    def held(self, state: State, reason: str) -> "Outcome":
+        """The same answer with no points yet, for the marker to decide."""
+        return replace(self, state=state, points=None, reason=reason)
+
+    @property
+    def ids(self) -> set[str]:
+        """Every id that a mark for this answer may bear."""
+        in_brief = [old_id(self.answer)] if self.question.checked or not self.work else []
+        return {self.answer_id, *self.old_ids, *in_brief}
+
+    @property
+    def mistake_ids(self) -> list[str]:
+        """The ids of the marks for everyone that reach this answer, its present hint's last."""
+        own = [mistake_id(self.hint)] if self.hint else []
+        earlier = [each for each in self.old_ids if each.startswith("m") and each not in own]
+        return earlier + own if self.state is State.WRONG else []
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -91,6 +109,11 @@ class Origin:
     attachment: str = ""
     time: str = ""
     late: bool = False
+
+    @property
+    def order(self) -> tuple[str, int]:
+        """Sorts a student's attempts. Canvas gives no time, but numbers files as they come."""
+        return self.time, int(self.attachment or 0)
 
 
 @dataclass(frozen=True)
@@ -168,9 +191,13 @@ class Book:
 
 
 def answer_id(*texts: str) -> str:
-    """Ties a mark to the whole answer it was given for. The letter keeps a spreadsheet off it."""
+    """Ties a mark to the answer it was given for. With a letter, it is no number to Excel."""
     text = " ".join(" ".join(texts).split())
     return "a" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
+
+
+def mistake_id(hint: str) -> str:
+    return "m" + answer_id(hint)[1:]
 
 
 def old_id(shown: str) -> str:

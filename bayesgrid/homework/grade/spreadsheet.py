@@ -12,28 +12,28 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
+COMMA_ADVICE = "Put quotation marks around any cell that holds a comma."
 # Where a formula could start. In much of the world a spreadsheet also splits cells at semicolons.
 _FORMULA = r"""(?:^|(?<=[;\t\r\n])){}(?=[\s"']*(?:[=+@]|-(?!\Z)))"""
-# Text that is not Unicode is read as Western Windows text. This shows that it was something else.
+# Text that is not Unicode is read as Windows-1252. Mac Roman, read so, gives these odd letters.
 _MISREAD = re.compile(r"[a-z][ŠŒŽŸÀ-Þ†‡ˆ‰‹˜]|[ŠŒŽŸ†‡ˆ‰‹˜šƒ][a-z]|\s[ˆŽ]\s")
 
 
 @dataclass
 class Line:
-    """A row's number as a spreadsheet shows it, its cells, and its text in the file."""
+    """A row's number as a spreadsheet shows it, and its cells."""
 
     number: int
     cells: list[str]
-    text: str
 
 
 class Sheet:
-    """A CSV file below its header. Saving it changes no line but those that were set or added."""
+    """A CSV file below its header. It is saved in the encoding and separator that it came in."""
 
     def __init__(
         self, path: Path, content: bytes, is_header: Callable[[list[str]], bool], wanted: str
     ) -> None:
-        self.path = path
+        self.path, self.content = path, content
         decoded = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
         text, self.encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
         self.is_unicode = self.encoding.startswith("utf")
@@ -50,28 +50,41 @@ class Sheet:
         if not self.delimiter:
             raise ValueError(f"{path} needs {wanted}")
         self._above = "".join(texts[:start])
-        self.header, *self._lines = self._parse(texts[start:], start + 1)
+        self._lines: list[Line] = []
+        try:  # strictly, or an open quotation would swallow the rows below it
+            for cells in csv.reader(texts[start:], delimiter=self.delimiter, strict=True):
+                self._lines.append(Line(start + len(self._lines) + 1, cells))
+        except csv.Error:
+            line = Line(start + len(self._lines) + 1, [])
+            raise self.fault(line, "a quotation mark is unpaired.") from None
+        self.header = self._lines[0]
 
     @property
     def lines(self) -> list[Line]:
         """The rows below the header that hold anything."""
-        return [line for line in self._lines if any(map(str.strip, line.cells))]
+        return [line for line in self._lines[1:] if any(map(str.strip, line.cells))]
+
+    def trimmed(self, line: Line) -> list[str]:
+        """A row's cells without spaces around them, one for each column."""
+        cells, width = [cell.strip() for cell in line.cells], len(self.header.cells)
+        if any(cells[width:]):
+            raise self.fault(line, f"there are more cells than columns. {COMMA_ADVICE}")
+        return cells[:width] + [""] * (width - len(cells))
+
+    def fault(self, line: Line, problem: str) -> ValueError:
+        return ValueError(f"{self.path}, line {line.number}: {problem}")
 
     def add(self) -> Line:
-        last = (self._lines or [self.header])[-1]
-        if not last.text.endswith(("\n", "\r")):
-            last.text += "\r\n"
-        self._lines.append(Line(last.number + 1, [], ""))
+        self._lines.append(Line(self._lines[-1].number + 1, []))
         return self._lines[-1]
 
     def set(self, line: Line, cells: dict[int, str]) -> None:
         line.cells += [""] * (max(len(self.header.cells), max(cells) + 1) - len(line.cells))
         for column, cell in cells.items():
             line.cells[column] = as_text(cell)
-        line.text = _join([line.cells], self.delimiter)
 
     def to_bytes(self) -> bytes:
-        text = self._above + "".join(line.text for line in [self.header, *self._lines])
+        text = self._above + _join((line.cells for line in self._lines), self.delimiter)
         if self.is_unicode:  # the byte-order mark tells Excel so
             return f"\ufeff{text}".encode(self.encoding, "replace")
         try:
@@ -84,22 +97,6 @@ class Sheet:
             f"{self.path} is not saved as UTF-8, so some of its letters would be garbled. Open it "
             'in your spreadsheet and save it as "CSV UTF-8".'
         )
-
-    def _parse(self, texts: list[str], first: int) -> list[Line]:
-        # Read leniently, an open quotation would swallow the rows below it.
-        reader = csv.reader(texts, delimiter=self.delimiter, strict=True)
-        lines: list[Line] = []
-        start = 0
-        try:
-            for cells in reader:
-                lines.append(
-                    Line(first + len(lines), cells, "".join(texts[start : reader.line_num]))
-                )
-                start = reader.line_num
-        except csv.Error:
-            number = first + len(lines)
-            raise ValueError(f"{self.path}, line {number}: a quotation mark is astray.") from None
-        return lines
 
 
 def as_text(cell: str) -> str:

@@ -59,22 +59,26 @@ class Session:
         entry = Entry(f"{read_mark(mark, question):g}" if mark.strip() else "", comment.strip())
         own = Target.answer(self.result, self.outcome)
         target = Target.mistake(self.outcome) if everyone else own
-        shown = Entry.of(self._marking.rows.get(target, []))
+        # A mark for everyone takes the place of this student's own.
+        changes = {target: entry} | ({own: Entry()} if everyone else {})
+        shown = {each: Entry.of(self._marking.rows[each]) for each in changes}
         whose = f"everyone with this mistake ({self._alike()})" if everyone else self.label()
         self._load()
         with open_marks(self.folder, self.book) as marking:
-            found = Entry.of(marking.rows.get(target, []))
-            if agreed := target in marking.rows and found in (shown, entry):
+            found = {each: Entry.of(marking.rows.get(each, [])) for each in changes}
+            unseen = [found[e] for e in changes if found[e] not in (shown[e], changes[e])]
+            is_replaced = own not in marking.rows or target not in marking.rows
+            if not (unseen or is_replaced):
                 marking.enter(target, entry)
-                if everyone and any(Entry.of(marking.rows.get(own, []))):
+                if everyone and any(found[own]):
                     marking.enter(own, Entry())
             self._take(marking)
-        if target not in marking.rows:
+        if is_replaced:
             raise ValueError("this answer has just been replaced. The new one is shown.")
-        if not agreed:
+        for other, remark in unseen:
             raise ValueError(
-                f"someone else has just given this {found.mark or 'no mark'}"
-                f"{f' (“{found.comment}”)' if found.comment else ''}. Save again to replace that."
+                f"someone else has just given this {other or 'no mark'}"
+                f"{remark and f' (“{remark}”)'}. Save again to replace that."
             )
         self.messages.append(f"Saved {entry.mark or 'no mark'} for {whose}, {question.name}.")
 

@@ -22,9 +22,8 @@ def preview(folder: Folder, path: Path) -> dict[str, Any]:
     kind = mimetypes.guess_type(path)[0]
     if kind in _SHOWN_WHOLE:
         return {"type": kind, "html": ""}
-    html = templates.from_string('{% import "parts.html" as parts %}{{ parts.work(file, folder) }}')
-    work = {"work": _parts(folder, path)}
-    return {"type": "application/octet-stream", "html": html.render(file=work, folder=folder)}
+    macros: Any = templates.get_template("parts.html").module
+    return {"type": "application/octet-stream", "html": macros.work(_parts(folder, path), folder)}
 
 
 def _parts(folder: Folder, path: Path) -> list[Part]:

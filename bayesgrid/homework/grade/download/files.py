@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PureWindowsPath
-from typing import IO
+from typing import IO, Any
 
 MAX_BYTES = 50_000_000
 MAX_FILES = 50_000
@@ -21,7 +21,7 @@ NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.I)
 @dataclass(frozen=True)
 class File:
     parts: tuple[str, ...]
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], IO[Any]]
 
     @property
     def name(self) -> str:
@@ -38,15 +38,12 @@ class File:
     def read(self) -> bytes:
         try:
             with self.open() as stream:
-                # In blocks, since a zip can lie about a file's size.
-                content = bytearray()
-                while len(content) <= MAX_BYTES and (block := stream.read(1 << 20)):
-                    content += block
+                content = stream.read(MAX_BYTES + 1)  # a zip's stated sizes cannot be trusted
         except Exception as error:  # each kind of compression has errors of its own
             raise ValueError(f"It could not be read ({error}).") from None
         if len(content) > MAX_BYTES:
             raise ValueError(f"It is larger than the limit of {MAX_BYTES // 10**6} MB.")
-        return bytes(content)
+        return content
 
 
 @contextmanager
@@ -55,7 +52,7 @@ def open_files(source: Path, skip: tuple[Path, ...] = ()) -> Iterator[tuple[list
     if source.is_dir():
         yield _folder_files(source, skip)
     elif NOTEBOOK.search(source.name):
-        yield [File((source.name,), partial(io.FileIO, source))], []
+        yield [File((source.name,), lambda: source.open("rb"))], []
     else:
         try:
             archive = zipfile.ZipFile(source)
@@ -81,12 +78,12 @@ def _folder_files(folder: Path, skip: tuple[Path, ...]) -> tuple[list[File], lis
     for count, path in enumerate(folder.rglob("*"), 1):
         _require_few(count)
         parts = path.relative_to(folder).parts
-        if _is_litter(parts) or any(map(path.is_relative_to, skipped)):
+        if _is_system_file(parts) or any(map(path.is_relative_to, skipped)):
             continue
         if path.is_symlink():
             refused.append(f"{'/'.join(parts)} (a link)")
         elif path.is_file():
-            files.append(File(parts, partial(io.FileIO, path)))
+            files.append(File(parts, partial(open, path, "rb")))
     return files, refused
 
 
@@ -97,7 +94,7 @@ def _zip_files(archive: zipfile.ZipFile) -> tuple[list[File], list[str]]:
         path = PureWindowsPath(member.filename)  # understands both kinds of slash
         if path.anchor or ".." in path.parts or len(member.filename) > MAX_PATH:
             refused.append(f"{member.filename[:100]} (an unsafe path)")
-        elif path.parts and not member.is_dir() and not _is_litter(path.parts):
+        elif path.parts and not member.is_dir() and not _is_system_file(path.parts):
             files.append(File(path.parts, partial(_open_member, archive, member)))
     return files, refused
 
@@ -114,6 +111,6 @@ def _require_few(count: int) -> None:
         raise ValueError(f"The submissions hold more than the limit of {MAX_FILES:,} files.")
 
 
-def _is_litter(parts: tuple[str, ...]) -> bool:
-    litter = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
-    return any(part.startswith(".") or part in litter for part in parts)
+def _is_system_file(parts: tuple[str, ...]) -> bool:
+    names = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+    return any(part.startswith(".") or part in names for part in parts)

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -24,19 +25,16 @@ Contents = list[tuple[KeptFile, bytes]]
 
 
 class Intake:
-    """The class so far, by name in lower case, and which students the download holds."""
+    """The class so far, by name in lower case. `changes` lists students by what is new for them."""
 
     def __init__(self, folder: Folder, results: list[Result]) -> None:
         self.folder = folder
         self.results = {result.student.casefold(): result for result in results}
         self.in_download: set[str] = set()
-        self.joined: list[str] = []
-        self.resubmitted: list[str] = []
-        self.outdated: list[str] = []
+        self.changes: dict[str, list[str]] = defaultdict(list)
         self._by_id = {(r.origin.system, r.origin.id): r.student for r in results if r.origin.id}
         # Results taken up from bayesgrid 0.1 have no files.
         self._without_files = {result.student for result in results if not result.files}
-        self.had_copies = folder.handed_in.exists()
 
     def add(self, submission: Submission) -> None:
         contents, remarks = _read(_last_attempt(submission))
@@ -47,14 +45,14 @@ class Intake:
         before = self.results.get(student.casefold())
         old_names = _old_names(submission) & self._without_files
         if before is None and not old_names:
-            self.joined.append(student)
+            self.changes["New to the class"].append(student)
         files = tuple(self._keep(student, *each) for each in contents)
         result = Result(student, submission.origin, files, (*submission.remarks, *remarks))
         for name in old_names:
             if name.casefold() in self.results and not self.results[name.casefold()].files:
                 del self.results[name.casefold()]
         if before and before.files:
-            result = self._combine(before, result)
+            result = self._combine(before, result, submission)
         else:
             result = replace(result, old_names=tuple(sorted(old_names - {student})))
         self.results[student.casefold()] = result
@@ -82,12 +80,19 @@ class Intake:
             write_whole(copy, content)
         return replace(file, path=path)
 
-    def _combine(self, before: Result, new: Result) -> Result:
+    def _combine(self, before: Result, new: Result, submission: Submission) -> Result:
         """New notebooks replace the earlier ones. Other files stay, unless sent again."""
         old, version = _version(before.files), _version(new.files)
         is_older = bool(new.origin.time) and new.origin.time < before.origin.time
-        if version != old and (version in before.replaced or is_older):
-            self.outdated.append(before.student)
+        # A student may go back to an earlier notebook, by handing it in again.
+        is_newer = new.origin.id == before.origin.id and any(
+            origin.order > before.origin.order
+            for file, origin in submission.files.items()
+            if file.is_notebook or file.is_zip
+        )
+        if version != old and (is_older or (version in before.replaced and not is_newer)):
+            change = "This download has an earlier version, so the later one stands"
+            self.changes[change].append(before.student)
             return before
         sent = {each for file in new.files for each in (file.name, file.digest) if each}
         has_notebook = any(file.is_notebook for file in new.files)
@@ -98,7 +103,7 @@ class Intake:
         ]
         replaced = before.replaced
         if has_notebook and version != old:
-            self.resubmitted.append(before.student)
+            self.changes["Handed in again, so the new notebook is graded"].append(before.student)
             replaced = (*replaced, old)
         # The same notebooks may come again by another route, or in a download made earlier.
         origin = new.origin if new.origin.id and not is_older else before.origin

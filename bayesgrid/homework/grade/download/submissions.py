@@ -28,11 +28,11 @@ class Submission:
     def origin(self) -> Origin:
         """That of the last attempt, with the number of any attachment, and late if any file is."""
         origins = self.files.values()
-        last = max(origins, key=lambda origin: (origin.time, origin.attachment.zfill(30)))
+        last = max(origins, key=lambda origin: origin.order)
         return replace(last, late=any(origin.late for origin in origins))
 
 
-def sort_out(
+def group_by_student(
     files: list[File],
     own_names: set[str],
     known: Collection[Result] = (),
@@ -51,7 +51,7 @@ def sort_out(
         by_id.setdefault(origin.id, Submission(_tidy(student))).files[file] = origin
     rest = [file for file in files if file not in named and file.name != GRADESCOPE_LIST]
     students = {result.student.casefold() for result in known}
-    wrapper = _wrapper(files, own_names, students)
+    wrapper = _outer_folders(files, own_names, students)
     # bayesgrid 0.1 took ann.ipynb and ann (1).ipynb for one student, and marks were given so.
     merged = {
         r.student.casefold(): r.student for r in known if SEVERAL in " ".join(r.remarks + r.notes)
@@ -82,7 +82,7 @@ def _is_generic(name: str, own_names: set[str]) -> bool:
     return bool(re.fullmatch(rf"(?:(?:{words})[\W_]*\d{{0,2}}[\W_]*)+", plain_name(name), re.I))
 
 
-def _wrapper(files: list[File], own_names: set[str], students: set[str]) -> tuple[str, ...]:
+def _outer_folders(files: list[File], own_names: set[str], students: set[str]) -> tuple[str, ...]:
     """The folders around the whole class, as opposed to the folder of its only student."""
     paths = [file.parts for file in files if file.is_notebook or file.is_zip]
     # A stray copy of the assignment beside the class's folder must not make the folder a student.

@@ -12,7 +12,7 @@ from bayesgrid.homework.grade.judge.layout import Layout
 from bayesgrid.homework.grade.judge.rerun import Run
 from bayesgrid.homework.grade.judge.variants import Identity
 from bayesgrid.homework.grade.judge.work import parts_of
-from bayesgrid.homework.grade.results import Outcome, QuestionText, State, answer_id, old_id
+from bayesgrid.homework.grade.results import Outcome, QuestionText, State, answer_id
 from bayesgrid.homework.release.assignment import Question
 
 Records = list[tuple[NotebookNode, Record]]
@@ -31,11 +31,11 @@ def judge_saved(question: Question, identity: Identity, found: Records, layout: 
         return _unrecorded(question, layout, "")
     if not current:
         reason = "The answer's cell was edited or run again after its check last ran."
-        return _held(judged[-1][2], State.STALE, reason)
+        return judged[-1][2].held(State.STALE, reason)
     record, outcome = current[-1]
     if outcome.state is State.WRONG and edited_data(question, layout):
         reason = "A given cell above was changed, so this may be right for other data."
-        return _held(outcome, State.DATA_EDITED, reason)
+        return outcome.held(State.DATA_EDITED, reason)
     if outcome.state is not State.BLANK:
         return outcome
     if any(map(first_error, layout.answer_cells(question))):
@@ -44,7 +44,7 @@ def judge_saved(question: Question, identity: Identity, found: Records, layout: 
     for cell in layout.added(question):
         if cell.cell_type == "code" and code_digest(cell.source) not in seen:
             reason = "The check saw no answer, but a new cell beside it was not run before it."
-            return _held(outcome, State.STALE, reason)
+            return outcome.held(State.STALE, reason)
     return outcome
 
 
@@ -97,10 +97,9 @@ def _judge(question: Question, identity: Identity, record: Record) -> Outcome:
         answer_id=answer_id(json.dumps(answer.to_json(), sort_keys=True), record.student)
         if answer
         else "",
-        old_ids=(old_id(str(answer)),),
     )
     if variant is None:
-        return _held(outcome, State.ID_IN_DOUBT, "No id was typed, so the notebook had no data.")
+        return outcome.held(State.ID_IN_DOUBT, "No id was typed, so the notebook had no data.")
     key = variant.keys[question.name]
     outcome = replace(outcome, key=str(key.answer))
     if not answer:
@@ -111,15 +110,11 @@ def _judge(question: Question, identity: Identity, record: Record) -> Outcome:
         outcome = replace(outcome, state=State.WRONG, hint=key.diagnose(answer), accepted=False)
     else:
         reason = "This copy comes from a version of the homework with a different answer here."
-        return _held(replace(outcome, accepted=False), State.OTHER_RELEASE, reason)
+        return replace(outcome, accepted=False).held(State.OTHER_RELEASE, reason)
     if variant is not identity.variant:
         reason = "This check was run with another id than the rest, and so with other data."
-        return _held(outcome, State.ID_IN_DOUBT, reason)
+        return outcome.held(State.ID_IN_DOUBT, reason)
     return outcome
-
-
-def _held(outcome: Outcome, state: State, reason: str) -> Outcome:
-    return replace(outcome, state=state, points=None, reason=reason)
 
 
 def _is_current(
@@ -163,4 +158,4 @@ def _unrecorded(question: Question, layout: Layout, stopped: str) -> Outcome:
         state, reason = State.MISSING, "The check's cell is not in the notebook."
     else:
         state, reason = State.NOT_RUN, "The notebook was saved with this check not run."
-    return Outcome(QuestionText.of(question), state, reason=reason, old_ids=(old_id(""),))
+    return Outcome(QuestionText.of(question), state, reason=reason)

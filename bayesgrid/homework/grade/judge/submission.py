@@ -64,6 +64,12 @@ def judge(
     notes += dict.fromkeys(note for version in versions for note in version.notes)
     by_question = zip(*(version.outcomes for version in versions), strict=True)
     outcomes = [_beside_files(_reconcile(each), others) for each in by_question]
+    # A mark for a mistake stays with its answers, even if the master's hint is reworded.
+    before = {(o.question.name, o.answer_id): o.mistake_ids for o in result.outcomes}
+    outcomes = [
+        replace(o, old_ids=(*o.old_ids, *before.get((o.question.name, o.answer_id), [])))
+        for o in outcomes
+    ]
     identities = [version.identity for version in versions if version.identity]
     variants = [each.variant for each in identities if each.variant and assignment.variants[1:]]
     return replace(
@@ -78,9 +84,7 @@ def judge(
 
 def _ungraded(assignment: Assignment, state: State, reason: str) -> Version:
     outcomes = [
-        Outcome(
-            QuestionText.of(q), state, reason=reason, answer_id=answer_id(), old_ids=(old_id(""),)
-        )
+        Outcome(QuestionText.of(q), state, reason=reason, answer_id=answer_id())
         for q in assignment.questions
     ]
     return Version(outcomes, [reason])
@@ -181,8 +185,7 @@ def _reconcile(versions: tuple[Outcome, ...]) -> Outcome:
             return answered[0]
         shown = " or ".join(dict.fromkeys(version.answer for version in answered))
         reason = "Two files were handed in, and they do not show the same answer to this."
-        first = replace(first, state=State.TWO_FILES, points=None, answer=shown, reason=reason)
-        first = replace(first, hint="", accepted=None, old_ids=(old_id(shown),))
+        first = replace(first.held(State.TWO_FILES, reason), answer=shown, hint="", accepted=None)
     for other in rest:
         work = (*first.work, Part("markdown", "*In another file:*"), *other.work)
         first = replace(first, work=work, answer_id=answer_id(first.answer_id, other.answer_id))
@@ -198,6 +201,6 @@ def _beside_files(outcome: Outcome, others: list[KeptFile]) -> Outcome:
         return outcome
     if outcome.state is State.BLANK:
         reason = "The notebook has no answer here, but other files were handed in."
-        outcome = replace(outcome, state=State.SEE_FILES, points=None, reason=reason)
+        outcome = outcome.held(State.SEE_FILES, reason)
     digests = sorted(file.digest for file in others)
     return replace(outcome, answer_id=answer_id(outcome.answer_id, *digests))

@@ -5,6 +5,7 @@ import hashlib
 import io
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -64,23 +65,18 @@ def _cell_parts(cell: NotebookNode, pictures: Path) -> Iterator[Part]:
 def _picture(bundle: Mapping[str, Any], pictures: Path) -> Part | None:
     for suffix, kind in PICTURE_TYPES.items():
         if isinstance(data := bundle.get(kind), str):
-            try:
+            with suppress(ValueError):  # damaged, or not a picture
                 content = data.encode() if "<" in data else base64.b64decode(data)
-            except ValueError:
-                return None
-            is_large = len(content) > MAX_PICTURE_BYTES and suffix != "svg"
-            name = f"{hashlib.sha256(content).hexdigest()[:16]}.{'jpg' if is_large else suffix}"
-            if not (pictures / name).exists():
-                try:
+                is_large = len(content) > MAX_PICTURE_BYTES and suffix != "svg"
+                name = f"{hashlib.sha256(content).hexdigest()[:16]}.{'jpg' if is_large else suffix}"
+                if not (pictures / name).exists():
                     write_whole(pictures / name, _smaller(content) if is_large else content)
-                except ValueError:
-                    return None
-            return Part("picture", name)
+                return Part("picture", name)
     return None
 
 
 def _smaller(content: bytes) -> bytes:
-    """A photo at a size that can still be read, and that a page of 300 of them can bear."""
+    """Shrink a photo, so that it is legible and a page with 300 of them still opens."""
     stream = io.BytesIO()
     try:
         with Image.open(io.BytesIO(content), formats=["PNG", "JPEG", "GIF", "WEBP"]) as image:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bayesgrid.homework.grade.marks.sheet import MarksFile, Row
-from bayesgrid.homework.grade.results import Book, Outcome, QuestionText, Result, State, answer_id
+from bayesgrid.homework.grade.results import Book, Outcome, QuestionText, Result, State, mistake_id
 from bayesgrid.homework.grade.spreadsheet import loose, number
 
 # Excel saves a letter that its encoding lacks as ?, and a long number as 1.23457E+11.
-_BLURRED = re.compile(r"\?|\dE\+\d")
+_GARBLED = re.compile(r"\?|\dE\+\d")
 # A new file or --run settles these, so marks.csv gets no row to fill in.
 _NO_ROW = (State.UNREADABLE, State.WRONG_ASSIGNMENT, State.NOT_RUN)
 
@@ -29,7 +29,7 @@ class Target(NamedTuple):
     @classmethod
     def mistake(cls, outcome: Outcome) -> "Target":
         student = f"(everyone) {outcome.hint[:60]}".strip()
-        return cls(student, outcome.question.name, "m" + answer_id(outcome.hint)[1:])
+        return cls(student, outcome.question.name, mistake_id(outcome.hint))
 
 
 class Marking:
@@ -43,17 +43,18 @@ class Marking:
         self._outdated: set[Target] = set()
         self._questions = {loose(q.name): index for index, q in enumerate(book.questions)}
         self._by_name = defaultdict(list)
-        self._mistakes = {}
+        self._shared: dict[tuple[int, str], list[Row]] = {}  # by question and mistake id
         self._seen: Counter[str] = Counter()
         for result in book.results:
             for name in {loose(name) for name in (result.student, *result.old_names)}:
                 self._by_name[name].append(result)
-            for outcome in result.outcomes:
+            for index, outcome in enumerate(result.outcomes):
                 self.rows[Target.answer(result, outcome)] = []
-                if outcome.hint and outcome.state is State.WRONG:
-                    target = Target.mistake(outcome)
-                    self._mistakes[loose(target.question), target.answer_id] = target
-                    self.rows[target] = []
+                shared = [
+                    self._shared.setdefault((index, each), []) for each in outcome.mistake_ids
+                ]
+                if shared and outcome.hint:
+                    self.rows[Target.mistake(outcome)] = shared[-1]
         for row in marks.rows:
             self._place(row)
 
@@ -63,13 +64,13 @@ class Marking:
 
     def result(self, result: Result) -> Result:
         outcomes, notes = [], []
-        for outcome in result.outcomes:
+        for index, outcome in enumerate(result.outcomes):
             target = Target.answer(result, outcome)
             rows = self.rows[target]
             if target in self._outdated and not any(row.mark for row in rows):
                 notes.append(f"The answer to {target.question} has changed since it was marked.")
-            if outcome.hint and outcome.state is State.WRONG:
-                outcome = self._apply(self.rows[Target.mistake(outcome)], outcome)
+            for mistake in outcome.mistake_ids:
+                outcome = self._apply(self._shared[index, mistake], outcome)
             outcomes.append(self._apply(rows, outcome))
         return replace(result, outcomes=tuple(outcomes), notes=(*result.notes, *notes))
 
@@ -93,8 +94,8 @@ class Marking:
         if index is None:
             return self._unused(row, f"no question {row.question!r} found")
         if row.answer_id.startswith("m"):
-            if target := self._mistakes.get((loose(row.question), row.answer_id)):
-                return self.rows[target].append(row)
+            if (index, row.answer_id) in self._shared:
+                return self._shared[index, row.answer_id].append(row)
             return self._unused(row, "no answer shows that mistake now")
         if (result := self._whose(row, index)) is None:
             return self._unused(row, f"no student {row.student!r} found")
@@ -110,16 +111,19 @@ class Marking:
             self.notes.append(f"Line {row.line.number} of marks.csv is unused: {why}.")
 
     def _tie(self, row: Row, result: Result, outcome: Outcome) -> bool:
-        """Whether a row with no id, or bayesgrid 0.1's, is for this answer. Remember it if so."""
+        """Whether a row with no id, or bayesgrid 0.1's, is for this answer.
+
+        The first answer that such a row fits is kept in `ties`, so that it fits no later one.
+        """
         if row.answer_id.startswith("a"):
             return False
         if not (row.mark or row.comment):
-            return row.answer_id in ("", *outcome.old_ids)
+            return row.answer_id in ("", *outcome.ids)
         name = f"{loose(row.student)}|{outcome.question.name}|{row.answer_id}|{number(row.mark):g}"
         self._seen[name] += 1
         name += f"|{self._seen[name]}"
         tied = self.book.ties.get(name, row.answer_id)
-        fits = tied in ("", outcome.answer_id, *outcome.old_ids)
+        fits = tied in ("", *outcome.ids)
         # 0.1 gave all long answers of one length the same id, and gave no right answer a row.
         if tied == row.answer_id != "" and outcome.state is State.RIGHT:
             fits &= not outcome.answer.endswith(" numbers") or number(row.mark) == outcome.points
@@ -127,14 +131,14 @@ class Marking:
         return fits
 
     def _whose(self, row: Row, index: int) -> Result | None:
-        """The student a row is for. Where a spreadsheet has blurred the name, the answer tells."""
+        """The student a row is for. Where a spreadsheet garbled the name, its answer id decides."""
         namesakes = self._by_name.get(loose(row.student), [])
         if len(namesakes) == 1:
             return namesakes[0]
         fitting = [
             result
-            for result in (self.book.results if _BLURRED.search(row.student) else namesakes)
-            if row.answer_id in (result.outcomes[index].answer_id, *result.outcomes[index].old_ids)
+            for result in (self.book.results if _GARBLED.search(row.student) else namesakes)
+            if row.answer_id in result.outcomes[index].ids
         ]
         # Many may share an answer, above all an empty one, so what is left of the name comes first.
         pattern = "".join("[^ -~]" if c == "?" else re.escape(c) for c in loose(row.student))
@@ -155,23 +159,22 @@ class Marking:
         if len(marks) > 1:
             both = " and ".join(f"{mark:g} (line {line})" for mark, line in marks.items())
             reason = f"marks.csv has two marks for this: {both}. Keep one."
-            return replace(outcome, state=State.TWO_MARKS, points=None, reason=reason)
+            return outcome.held(State.TWO_MARKS, reason)
         if marks:
             return replace(outcome, state=State.MARKED, points=min(marks), reason="")
         return outcome
 
     def _points(self, row: Row, question: QuestionText) -> float:
         # This catches 2,5 typed between commas, and marks given before the points were changed.
-        if row.out_of and number(row.out_of) != question.points:
-            raise self.marks.fault(
-                row,
-                f"{question.name} is out of {question.points:g}, but out_of says {row.out_of}. "
-                "Check the mark, then mend or empty that cell.",
-            )
         try:
+            if row.out_of and number(row.out_of) != question.points:
+                raise ValueError(
+                    f"{question.name} is out of {question.points:g}, but out_of says "
+                    f"{row.out_of}. Check the mark, then mend or empty that cell."
+                )
             return read_mark(row.mark, question)
         except ValueError as error:
-            raise self.marks.fault(row, str(error)) from None
+            raise self.marks.sheet.fault(row.line, str(error)) from None
 
 
 def read_mark(text: str, question: QuestionText) -> float:

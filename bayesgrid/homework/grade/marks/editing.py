@@ -1,7 +1,7 @@
 """Edit marks.csv from the desk, so that neither it nor a spreadsheet undoes the other unseen.
 
-Each edit gets a name, which goes in the row and in a log. A spreadsheet that was opened before the
-edit saves the row without that name. The edit is then put back, or set beside the spreadsheet's.
+Each edit gets an id, which goes in the row and in a log. A spreadsheet that was opened before the
+edit saves the row without that id. The edit is then put back, or set beside the spreadsheet's.
 """
 
 import json
@@ -38,8 +38,11 @@ class Editing(Marking):
         self.folder = folder
         self.restored: list[str] = []
         present = {row.edit for row in self.marks.rows}
-        lost = {t: edits for t, edits in self._log().items() if edits[-1]["edit"] not in present}
-        states = [self._restore(target, edits) for target, edits in lost.items()]
+        states = [
+            self._restore(target, edits, present)
+            for target, edits in self._log().items()
+            if edits[-1]["edit"] not in present
+        ]
         if count := states.count("restored"):
             self.restored.append(
                 f"An older copy of marks.csv was saved over {count} of the desk's marks, which "
@@ -75,12 +78,17 @@ class Editing(Marking):
                     edits[target].append(edit)
         return edits
 
-    def _restore(self, target: Target, edits: list[dict[str, Any]]) -> str:
+    def _restore(self, target: Target, edits: list[dict[str, Any]], present: set[str]) -> str:
+        """Put back the desk's last edit. What the spreadsheet changed meanwhile stays beside it."""
         desk, edit = Entry(*edits[-1]["after"]), edits[-1]["edit"]
-        known = [Entry(), desk, *(Entry(*each["before"]) for each in edits)]
+        left = [Entry(), *(Entry(*each["after"]) for each in edits)]
+        opened = max((n for n, each in enumerate(edits, 1) if each["edit"] in present), default=0)
+        # The desk meant to replace what the spreadsheet opened, and any of its entries shown since.
+        replaced = {Entry(*each["before"]) for each in edits[opened:]} - set(left[opened + 1 :])
+        known = {Entry(), desk, left[opened], Entry(*edits[opened]["before"]), *replaced}
         rows = self.rows[target] or [self.add_row(target)]
         found = Entry.of(rows)
-        if found == desk:  # only the name is gone
+        if found == desk:  # only the edit's id is gone
             return ""
         is_old_mark = found.mark in {entry.mark for entry in known}
         comments = [desk.comment]

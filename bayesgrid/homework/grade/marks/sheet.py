@@ -5,10 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bayesgrid.homework.files import write_whole
-from bayesgrid.homework.grade.spreadsheet import Line, Sheet, as_typed, csv_text, loose
+from bayesgrid.homework.grade.spreadsheet import (
+    COMMA_ADVICE,
+    Line,
+    Sheet,
+    as_typed,
+    csv_text,
+    loose,
+)
 
 COLUMNS = ["student", "question", "mark", "out_of", "comment", "answer_id", "assignment", "edit"]
 _REQUIRED = COLUMNS[:3]
+# An id starts with a for an answer, m for a mistake, and v for an answer in bayesgrid 0.1.
 _ANSWER_ID = re.compile(r"v[\da-f]{8}|[am][\da-f]{10}|")
 
 
@@ -32,10 +40,10 @@ class MarksFile:
 
     def __init__(self, path: Path, assignment: str) -> None:
         self.path, self.assignment = path, assignment
-        self._saved = path.read_bytes() if path.exists() else b""
+        self._saved = self._on_disk()
         self.sheet = Sheet(
             path,
-            self._saved or csv_text([COLUMNS]).encode(),
+            csv_text([COLUMNS]).encode() if self._saved is None else self._saved,
             lambda cells: set(_REQUIRED) <= set(map(_column_name, cells)),
             f"a header row with the columns {', '.join(_REQUIRED)}. Save it as CSV, with its "
             "first row as it was.",
@@ -43,7 +51,7 @@ class MarksFile:
         self._header = list(map(_column_name, self.sheet.header.cells))
         if twice := [name for name in COLUMNS if self._header.count(name) > 1]:
             raise ValueError(f"{path} has two columns called {twice[0]}. Rename or delete one.")
-        self._changed = not self._saved
+        self._changed = self._saved is None
         self.rows = list(map(self._row, self.sheet.lines))
 
     def add(self, **cells: str) -> Row:
@@ -66,27 +74,25 @@ class MarksFile:
     def save(self) -> None:
         if not self._changed:
             return
-        if self.path.exists() and self.path.read_bytes() != self._saved:
-            raise OSError(f"{self.path} was saved by another program just now. Try again.")
         content = self.sheet.to_bytes()
+        if self._on_disk() != self._saved:
+            raise OSError(f"{self.path} was saved by another program just now. Try again.")
         write_whole(self.path, content)
         self._saved, self._changed = content, False
 
-    def fault(self, row: Row, problem: str) -> ValueError:
-        return ValueError(f"{self.path}, line {row.line.number}: {problem}")
+    def _on_disk(self) -> bytes | None:
+        """An empty file is not a missing one: a spreadsheet may be halfway through saving it."""
+        return self.path.read_bytes() if self.path.exists() else None
 
     def _row(self, line: Line) -> Row:
-        named = dict(zip(self._header, line.cells, strict=False))
+        named = dict(zip(self._header, self.sheet.trimmed(line), strict=True))
         row = Row(line, *(as_typed(named.get(column, "")) for column in COLUMNS))
         row.answer_id, row.edit = row.answer_id.lower(), row.edit.lower()
-        advice = "Put quotation marks around a comment or a mark that holds a comma."
-        if any(map(str.strip, line.cells[len(self._header) :])):
-            raise self.fault(row, f"there are more cells than columns. {advice}")
         if not _ANSWER_ID.fullmatch(row.answer_id):
-            raise self.fault(row, f"{row.answer_id!r} is not an answer_id. {advice}")
+            raise self.sheet.fault(line, f"{row.answer_id!r} is not an answer_id. {COMMA_ADVICE}")
         if row.assignment and loose(row.assignment) != loose(self.assignment):
-            raise self.fault(
-                row,
+            raise self.sheet.fault(
+                line,
                 f"it holds marks for {row.assignment}, not {self.assignment}. Give each "
                 "assignment its own --out folder.",
             )

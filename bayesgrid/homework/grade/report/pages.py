@@ -1,4 +1,4 @@
-"""A feedback page for each student, and one page for the instructor."""
+"""The pages' templates, and the figures that the instructor's page shows."""
 
 import statistics
 from base64 import b64encode
@@ -38,10 +38,6 @@ templates = Environment(
 templates.filters.update(
     markdown=render, number=lambda number: f"{number:g}", tone=tone, data_url=_data_url
 )
-
-
-def feedback_page(folder: Folder, book: Book, result: Result) -> str:
-    return templates.get_template("feedback.html").render(folder=folder, book=book, result=result)
 
 
 def instructor_page(folder: Folder, book: Book, results: list[Result], notes: list[str]) -> str:

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from bayesgrid.homework.files import write_whole
 from bayesgrid.homework.grade.folder import Folder
 from bayesgrid.homework.grade.marks.editing import open_marks
-from bayesgrid.homework.grade.report.gradebook import write_gradebook
-from bayesgrid.homework.grade.report.pages import feedback_page, instructor_page
+from bayesgrid.homework.grade.report.pages import instructor_page, templates
 from bayesgrid.homework.grade.results import Book, Result
 from bayesgrid.homework.grade.roster import Roster, read_roster
+from bayesgrid.homework.grade.spreadsheet import csv_text
 
 
 class Publisher:
@@ -31,15 +31,14 @@ class Publisher:
             notes = [*marking.restored, *marking.notes, *book.notes]
             if not marking.marks.sheet.is_unicode:
                 notes.append('marks.csv was read as Windows text. Save it as "CSV UTF-8".')
-            if students := [result.student for result in results if result.late]:
-                notes.append(f"Late: {listing(students)}.")
+            notes += listings({"Late": [result.student for result in results if result.late]})
             self._write_feedback(book, results)
             if folder.roster.exists():
                 notes += self._write_uploads(read_roster(folder.roster, book), results)
             for path in (folder.gradebook, folder.instructor_page):
                 folder.require_own(path)
             write_whole(folder.instructor_page, instructor_page(folder, book, results, notes))
-            write_gradebook(folder.gradebook, book, results)
+            write_whole(folder.gradebook, _gradebook(book, results))
         return results, notes
 
     def _write_feedback(self, book: Book, results: list[Result]) -> None:
@@ -48,10 +47,11 @@ class Publisher:
         for old in set(self.folder.feedback.glob("*.html")) - set(pages):
             if self.folder.is_own(old):
                 old.unlink()
+        template = templates.get_template("feedback.html")
         for path, result in pages.items():
             if self._written.get(result.student) != result:
                 self.folder.require_own(path)
-                write_whole(path, feedback_page(self.folder, book, result))
+                write_whole(path, template.render(folder=self.folder, book=book, result=result))
                 self._written[result.student] = result
 
     def _write_uploads(self, roster: Roster, results: list[Result]) -> list[str]:
@@ -60,7 +60,7 @@ class Publisher:
         final = [result for result in results if not result.waiting]
         scores = {each: result.score or 0 for result in final for each in ids[result.student]}
         write_whole(self.folder.upload_grades, roster.upload(scores))
-        names = {r.student: roster.feedback_name(r, ids[r.student]) for r in final}
+        names = {r.student: roster.feedback_name(r.origin, ids[r.student]) for r in final}
         stream = io.BytesIO()
         with zipfile.ZipFile(stream, "w") as archive:
             for student, name in names.items():
@@ -73,7 +73,7 @@ class Publisher:
         absent = "Handed in nothing" + ", or not matched" * bool(unmatched)
         pending = listing((result.student for result in results if result.waiting), 20)
         groups = {
-            absent: [roster.name(each) for each in roster.students if each not in matched],
+            absent: [s.name for each, s in roster.students.items() if each not in matched],
             "Still pending, so not in the upload": [pending] if pending else [],
             "Not matched to one row of the roster, so their marks are not in the upload": unmatched,
             f"{roster.system} cannot take their feedback in the zip, so send it yourself": [
@@ -84,7 +84,27 @@ class Publisher:
         summary = (
             f'upload-grades.csv has the final score of {count} students, in "{roster.column}".'
         )
-        return [summary, *(f"{what}: {listing(who)}." for what, who in groups.items() if who)]
+        return [summary, *listings(groups)]
+
+
+def _gradebook(book: Book, results: list[Result]) -> str:
+    """A row for each student. A question with no points yet shows why, in words."""
+    names = [question.name for question in book.questions]
+    rows = [["student", "score", "status", *names, "pending", "out_of", "notes", "late"]]
+    for result in results:
+        score = "" if result.score is None else f"{result.score:g}"
+        cells = [o.state.value if o.points is None else f"{o.points:g}" for o in result.outcomes]
+        totals = [f"{result.pending:g}", f"{book.points:g}"]
+        flags = [" ".join([*result.remarks, *result.notes]), "late" * result.late]
+        rows.append([result.student, score, result.status, *cells, *totals, *flags])
+    # Excel needs a byte-order mark to read accents, but the mark trips up plainer readers.
+    text = csv_text(rows)
+    return text if text.isascii() else f"\ufeff{text}"
+
+
+def listings(groups: dict[str, list[str]]) -> list[str]:
+    """A sentence for each group of students that is not empty."""
+    return [f"{what}: {listing(who)}." for what, who in groups.items() if who]
 
 
 def listing(names: Iterable[str], limit: int = 1_000) -> str:

@@ -15,14 +15,13 @@ def read_roster(path: Path, book: Book, column: str = "") -> Roster:
     """Read either system's file, and find the column for this assignment."""
     if not path.is_file():
         raise ValueError(f"There is no roster at {path}.")
-    content = path.read_bytes()
     wanted = (
         "to be Canvas's gradebook export (with the columns Student, ID and Section) or Moodle's "
         "grading worksheet (with 'Participant 17' in its first column), as a CSV file."
     )
-    sheet = Sheet(path, content, lambda row: sum(map(bool, row)) >= 3, wanted)
+    sheet = Sheet(path, path.read_bytes(), lambda row: sum(map(bool, row)) >= 3, wanted)
     if {"student", "id", "section"} <= set(map(loose, sheet.header.cells)):
-        return Canvas(sheet, content, book, column)
+        return Canvas(sheet, book, column)
     if sheet.lines and PARTICIPANT.fullmatch(sheet.lines[0].cells[0].strip()):
-        return Moodle(sheet, content, book, column)
+        return Moodle(sheet, book, column)
     raise ValueError(f"{path} needs {wanted}")

@@ -3,9 +3,9 @@
 import math
 import re
 
-from bayesgrid.homework.grade.results import Book, Result
-from bayesgrid.homework.grade.roster.base import Roster
-from bayesgrid.homework.grade.spreadsheet import Line, loose, number
+from bayesgrid.homework.grade.results import Book, Origin
+from bayesgrid.homework.grade.roster.base import Roster, Student
+from bayesgrid.homework.grade.spreadsheet import Sheet, loose, number
 
 _PEOPLE = ["student", "id", "sis user id", "sis login id", "integration id", "section"]
 _ASSIGNMENT = re.compile(r"(.+) \((\d+)\)")
@@ -14,56 +14,47 @@ _ASSIGNMENT = re.compile(r"(.+) \((\d+)\)")
 class Canvas(Roster):
     system = "Canvas"
 
-    def name(self, own_id: str) -> str:
-        return self._cell(self.students[own_id], "student")
+    def __init__(self, sheet: Sheet, book: Book, column: str) -> None:
+        super().__init__(sheet, book)
+        titles, other_rows = list(map(loose, self.header)), []
+        for line in sheet.lines:
+            cells = sheet.trimmed(line)
+            named = dict(zip(titles, cells, strict=True))
+            if (own_id := loose(named["id"])).isdecimal():
+                labels = [named.get(title, "") for title in _PEOPLE[:4]]
+                self._add(line, own_id, Student(named["student"], labels, cells))
+            elif own_id or named["section"]:
+                raise sheet.fault(
+                    line, f"{own_id!r} is not a Canvas ID. Give the export unchanged."
+                )
+            else:
+                other_rows.append(cells)
 
-    def feedback_name(self, result: Result, ids: list[str]) -> str:
-        origin = result.origin
+        matches = enumerate(map(_ASSIGNMENT.fullmatch, self.header))
+        names = {index: [match[1], match[2], match[0]] for index, match in matches if match}
+        if not names:
+            raise ValueError(
+                f"{sheet.path} has no column for an assignment. Create the assignment in Canvas, "
+                "and export again."
+            )
+        ours = {_words(name) for name in (book.assignment, book.title, book.title.split(":")[0])}
+        likely = [i for i in names if any(name in _words(names[i][0]) for name in ours)]
+        self._choose_column(column, names, likely)
+        # The row of points possible is known by its number, since its first cell is translated.
+        points = [row for row in other_rows if not math.isnan(number(row[self._index]))][:1]
+        self._check_maximum(points[0][self._index] if points else "")
+        self._top_rows += points
+        # Other assignments are left out: their marks may have changed since the export.
+        self._kept = [*(titles.index(title) for title in _PEOPLE if title in titles), self._index]
+
+    def ids_for(self, origin: Origin) -> list[str]:
+        return [origin.id] if origin.id in self.students else []
+
+    def feedback_name(self, origin: Origin, ids: list[str]) -> str:
         if origin.system != self.system or not origin.attachment:
             return ""
         whose = f"{origin.name}_{origin.id}" if origin.name else origin.id
         return f"{whose}_{origin.attachment}_feedback.html"
-
-    def _cell(self, line: Line, column: str) -> str:
-        return dict(zip(map(loose, self.header), line.cells, strict=True)).get(column, "")
-
-    def _id(self, line: Line) -> str:
-        own_id = loose(self._cell(line, "id"))
-        if not own_id.isdecimal() and (own_id or self._cell(line, "section")):
-            raise self._fault(line, f"{own_id!r} is not a Canvas ID. Give the export unchanged.")
-        return own_id
-
-    def _labels(self, line: Line) -> list[str]:
-        return [self._cell(line, column) for column in _PEOPLE[:4]]
-
-    def _for_download(self, own_id: str, name: str) -> list[str]:
-        return [own_id] if own_id in self.students else []
-
-    def _score_columns(self) -> list[int]:
-        return [i for i, title in enumerate(self.header) if _ASSIGNMENT.fullmatch(title)]
-
-    def _likely_columns(self, book: Book, columns: list[int]) -> list[int]:
-        names = {_words(name) for name in (book.assignment, book.title, book.title.split(":")[0])}
-        titles = {i: _words(self.header[i].rpartition(" (")[0]) for i in columns}
-        return [i for i in columns if any(name in titles[i] for name in names)]
-
-    def _out_of(self) -> str:
-        return next((line.cells[self.index] for line in self._heading_lines()), "")
-
-    def _heading_lines(self) -> list[Line]:
-        """The row of points possible, whose first cell is translated."""
-        lines = [line for line in self.sheet.lines if not self._id(line)]
-        return [line for line in lines if not math.isnan(number(line.cells[self.index]))][:1]
-
-    def _upload_columns(self) -> list[int]:
-        """No other assignment, whose marks may have changed since the export."""
-        titles = list(map(loose, self.header))
-        return [*(titles.index(title) for title in _PEOPLE if title in titles), self.index]
-
-    def _titles(self, index: int) -> list[str]:
-        """Its whole title, or its name or number alone."""
-        match = _ASSIGNMENT.fullmatch(self.header[index])
-        return list(map(loose, [self.header[index], *(match.groups() if match else [])]))
 
 
 def _words(title: str) -> str:

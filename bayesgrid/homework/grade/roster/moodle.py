@@ -2,9 +2,9 @@
 
 import re
 
-from bayesgrid.homework.grade.results import Book, Result
-from bayesgrid.homework.grade.roster.base import Roster, letters
-from bayesgrid.homework.grade.spreadsheet import Line, loose, number
+from bayesgrid.homework.grade.results import Book, Origin
+from bayesgrid.homework.grade.roster.base import Roster, Student, letters
+from bayesgrid.homework.grade.spreadsheet import Sheet, loose, number
 
 PARTICIPANT = re.compile(r"([^\W\d][^\d]*?) ?(\d+)")
 
@@ -14,57 +14,42 @@ class Moodle(Roster):
 
     system = "Moodle"
 
-    def name(self, own_id: str) -> str:
-        return self.students[own_id].cells[1]
+    def __init__(self, sheet: Sheet, book: Book, column: str) -> None:
+        super().__init__(sheet, book)
+        titles, rows = list(map(loose, self.header)), list(map(sheet.trimmed, sheet.lines))
+        for line, cells in zip(sheet.lines, rows, strict=True):
+            if not (match := PARTICIPANT.fullmatch(cells[0])):
+                raise sheet.fault(line, f"{cells[0]!r} is not like 'Participant 17'.")
+            logins = [cell.split("@")[0] for cell in cells[2:4] if "@" in cell]
+            late = "status" in titles and "late" in loose(cells[titles.index("status")]).split()
+            self._add(line, match[2], Student(cells[1], [cells[1], *logins], cells, late))
 
-    def feedback_name(self, result: Result, ids: list[str]) -> str:
-        origin = result.origin
+        def is_maximum(index: int) -> bool:
+            values = {number(cells[index]) for cells in rows}
+            return len(values) == 1 and values.pop() > 0
+
+        names = {index: [title] for index, title in enumerate(self.header) if index}
+        likely = [index for index in names if titles[index] == "grade"]
+        likely = likely or [index - 1 for index in names if index > 1 and is_maximum(index)]
+        self._choose_column(column, names, likely)
+        self._check_maximum([*rows[0], ""][self._index + 1])
+
+    def ids_for(self, origin: Origin) -> list[str]:
+        """One participant, or the members of the group that has this name."""
+        if origin.id in self.students and self._is_own(origin.id, origin.name):
+            return [origin.id]
+        return [each for each, member in self.students.items() if origin.name in member.cells[2:]]
+
+    def feedback_name(self, origin: Origin, ids: list[str]) -> str:
         if len(ids) != 1 or (
             origin.system == self.system and not self._is_own(ids[0], origin.name)
         ):
             return ""  # the importer would take a group's number for a participant's
-        name = re.sub(r"[\\/_]", " ", origin.name or self.name(ids[0]))
+        name = re.sub(r"[\\/_]", " ", origin.name or self.students[ids[0]].name)
         return f"{name}_{ids[0]}_assignsubmission_file_/feedback.html"
 
-    def is_late(self, own_id: str) -> bool:
-        cells = dict(zip(map(loose, self.header), self.students[own_id].cells, strict=True))
-        return bool(re.search(r"\blate\b", cells.get("status", ""), re.I))
-
-    def _id(self, line: Line) -> str:
-        if not (match := PARTICIPANT.fullmatch(line.cells[0])):
-            raise self._fault(line, f"{line.cells[0]!r} is not like 'Participant 17'.")
-        return match[2]
-
-    def _labels(self, line: Line) -> list[str]:
-        return [line.cells[1], *(cell.split("@")[0] for cell in line.cells[2:4] if "@" in cell)]
-
     def _is_own(self, own_id: str, name: str) -> bool:
-        """Whether a download's name is the participant's, after a group's name or when hidden."""
-        word, full_name = map(letters, self.students[own_id].cells[:2])
-        return any(letters(each) in (word, full_name) for each in _endings(name))
-
-    def _for_download(self, own_id: str, name: str) -> list[str]:
-        if own_id in self.students and self._is_own(own_id, name):
-            return [own_id]
-        return [member for member, line in self.students.items() if name in line.cells[2:]]
-
-    def _score_columns(self) -> list[int]:
-        return list(range(1, len(self.header)))
-
-    def _likely_columns(self, book: Book, columns: list[int]) -> list[int]:
-        """The column called Grade, or else the one before the maximum, which all share."""
-
-        def is_maximum(index: int) -> bool:
-            values = {number(line.cells[index]) for line in self.students.values()}
-            return len(values) == 1 and values.pop() > 0
-
-        named = [i for i in columns if loose(self.header[i]) == "grade"]
-        return named or [i for i in columns[:-1] if is_maximum(i + 1)]
-
-    def _out_of(self) -> str:
-        return "".join(next(iter(self.students.values())).cells[self.index + 1 : self.index + 2])
-
-
-def _endings(name: str) -> list[str]:
-    """A name, and what follows each hyphen in it, as in Moodle's "Group A-Ann Lee"."""
-    return [name, *(name[hyphen.end() :] for hyphen in re.finditer("-", name))]
+        """Whether a download's name is theirs: "Ann Lee", "Group A-Ann Lee" or "Participant"."""
+        own = set(map(letters, self.students[own_id].cells[:2]))
+        parts = name.split("-")
+        return any(letters("".join(parts[start:])) in own for start in range(len(parts)))
