@@ -1,7 +1,5 @@
 """How often a credible interval holds the truth."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import Any
 
@@ -19,13 +17,13 @@ from bayesgrid.explore.common.studies import (
     long_run,
     repeat_study,
 )
-from bayesgrid.explore.common.wording import percent
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.plot import Curve, Label, Markers, Panel, Scene, segments
 from bayesgrid.plot.scene.marks import Mark
 from bayesgrid.plot.scene.ranges import Range, bulk, view
 from bayesgrid.plot.scene.updating import update_view
+from bayesgrid.plot.scene.wording import percent
 from bayesgrid.text.checks import Array
 from bayesgrid.text.formatting import format_percent
 

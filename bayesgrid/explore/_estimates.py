@@ -1,9 +1,6 @@
 """Which loss each point estimate minimises."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -13,14 +10,15 @@ from ipywidgets import ToggleButtons
 from bayesgrid.distributions import Distribution, UndefinedError
 from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.sliders import handle, round_step, round_values, slider
-from bayesgrid.explore.common.wording import percent, probability
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.plot import Curve, Label, Markers, Panel, Scene, segments
 from bayesgrid.plot.scene.marks import Mark
-from bayesgrid.plot.scene.ranges import bulk, close_view
-from bayesgrid.plot.scene.regions import area_label, numbers
-from bayesgrid.plot.scene.shapes import Shape, shape_of
+from bayesgrid.plot.scene.ranges import bulk, close_view, tolerance
+from bayesgrid.plot.scene.regions import area_label
+from bayesgrid.plot.scene.shape_of import shape_of
+from bayesgrid.plot.scene.shapes import Shape
+from bayesgrid.plot.scene.wording import numbers, percent, probability
 from bayesgrid.plot.summaries import ESTIMATE_STYLES, point_estimates
 from bayesgrid.text.checks import Array
 
@@ -59,10 +57,7 @@ def estimates(d: Any = None, *, xlabel: str = "θ") -> Explorer:
     guesses = slider("your guess", round_values(shape.xlim), start, *found.values(), *places)
     xs = np.array([x for _, x in guesses.options])
     scale = np.ptp(bulk(d)) or high - low
-
-    @cache
-    def losses(loss: str) -> Array:
-        return _expected_loss(d, loss, margin)(xs)
+    losses = cache(lambda loss: _expected_loss(d, loss, margin, xs))
 
     def draw(loss: str, guess: float) -> tuple[Scene, float]:
         curve, name = losses(loss), _BEST[loss]
@@ -106,10 +101,11 @@ def estimates(d: Any = None, *, xlabel: str = "θ") -> Explorer:
     return Explorer(draw, {"loss": kinds, "guess": guesses}, Drag("guess"))
 
 
-def _expected_loss(d: Distribution, loss: str, margin: float) -> Callable[[Array], Array]:
-    """Return the function from guesses to their expected loss."""
+def _expected_loss(d: Distribution, loss: str, margin: float, guesses: Array) -> Array:
+    """Return the expected loss of each of the sorted `guesses`."""
+    first, last = guesses[[0, -1]]
     if loss == "all-or-nothing":
-        return lambda x: 1 - (d.cdf(x + margin) - d.cdf(x - margin - 1e-9 * np.ptp(x)))
+        return 1 - (d.cdf(guesses + margin) - d.cdf(guesses - margin - tolerance((first, last))))
     try:
         mean, variance = d.mean(), d.std() ** 2 if loss == "squared" else 0.0
     except UndefinedError:
@@ -120,17 +116,12 @@ def _expected_loss(d: Distribution, loss: str, margin: float) -> Callable[[Array
             "Try another loss."
         )
     if loss == "squared":
-        return lambda x: variance + (x - mean) ** 2
-    values, weights = inputs.atoms(d)
-    mass, moment = (
-        np.append(0, np.cumsum(terms)) for terms in (weights, weights * (values - mean))
-    )
-
-    def absolute(x: Array) -> Array:
-        below = np.searchsorted(values, x)
-        return (x - mean) * (2 * mass[below] - 1) - 2 * moment[below]
-
-    return absolute
+        return variance + (guesses - mean) ** 2
+    # The slope of the expected absolute loss is P(θ < guess) − P(θ > guess).
+    x = np.union1d(guesses, np.linspace(first, last, 2001))
+    rises = (2 * d.cdf((x[1:] + x[:-1]) / 2) - 1) * np.diff(x)
+    at_first = d.expect(lambda theta: abs(theta - first))
+    return at_first + np.interp(guesses, x, np.append(0, np.cumsum(rises)))
 
 
 def _loss_limits(curve: Array, loss: str) -> tuple[float, float]:
@@ -147,7 +138,7 @@ def _penalty_marks(
     color = ESTIMATE_STYLES[_BEST[loss]][0]
     low, high = shape.xlim
     if loss == "all-or-nothing":
-        reach = margin or (high - low) * 1e-9
+        reach = margin or tolerance(shape.xlim)
         return shape.filled() + shape.shade(guess - reach, guess + reach, color, 0.7)
     if loss == "absolute":
         marks = shape.shade(low, guess, "muted", 0.3) + shape.shade(guess, high, opacity=0.2)

@@ -1,7 +1,5 @@
 """The steps of grid approximation."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import Any
 
@@ -10,11 +8,9 @@ from ipywidgets import ToggleButtons
 
 from bayesgrid.distributions import Discrete, Triangle
 from bayesgrid.explore.common import inputs
-from bayesgrid.explore.common.axes import ceiling_for
 from bayesgrid.explore.common.inputs import POINTS, grid_of
-from bayesgrid.explore.common.priors import adjustable_prior
-from bayesgrid.explore.common.sliders import knob, round_values, slider, uneven_slider
-from bayesgrid.explore.common.wording import probability
+from bayesgrid.explore.common.priors import adjustable_prior, movable_peak
+from bayesgrid.explore.common.sliders import knob, uneven_slider
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import Grid
@@ -22,8 +18,10 @@ from bayesgrid.plot import Curve, Label, Markers, Panel, Scene
 from bayesgrid.plot.comparisons import grid_marks
 from bayesgrid.plot.scene.marks import Mark
 from bayesgrid.plot.scene.ranges import stepped
-from bayesgrid.plot.scene.shapes import Shape, of_masses, shape_of
+from bayesgrid.plot.scene.shape_of import of_masses, shape_of
+from bayesgrid.plot.scene.shapes import Shape, stepped_ceiling
 from bayesgrid.plot.scene.updating import update_view
+from bayesgrid.plot.scene.wording import probability
 from bayesgrid.text.checks import Array
 
 # Each step's colour, title and y axis.
@@ -57,21 +55,16 @@ def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer
     0.555
     """
     prior, data = inputs.problem(prior, data, inputs.TRIANGLE)
-    bounds = update_view(prior, data, inputs.updated(prior, data))
-    drag, build_prior = None, None
-    if isinstance(prior, Triangle):
-        peaks = [x for x in round_values(bounds) if prior.low <= x <= prior.high]
-        controls, drag = {"peak": slider("triangle's peak", peaks, prior.peak)}, Drag("peak")
-    else:
-        controls, build_prior = adjustable_prior(prior, bounds)
+    post = inputs.updated(prior, data)
+    bounds = update_view(prior, data, post)
+    drag = Drag("peak") if isinstance(prior, Triangle) else None
+    controls, build_prior = (movable_peak if drag else adjustable_prior)(prior, bounds)
     if not (separate := isinstance(prior, Discrete)):
         controls["points"] = uneven_slider("grid points", POINTS, 21)
 
     @lru_cache(8)
     def exact(**values: float) -> tuple[Any, Shape]:
-        before = (
-            build_prior(**values) if build_prior else Triangle(*prior.support, mode=values["peak"])
-        )
+        before = build_prior(**values)
         return before, shape_of(inputs.updated(before, data), bounds, density=not separate)
 
     fine = grid_of(prior, data, bounds, POINTS[-1])
@@ -84,7 +77,7 @@ def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer
     tops["likelihood"] = np.exp(peak - shift)
     tops["product"] = min(2 * tops["product"], tops["prior"] * tops["likelihood"])
     tops["normalised"] = min(2 * tops["normalised"], 1)
-    truth_top = shape_of(inputs.updated(prior, data), bounds, density=not separate).top
+    truth_top = shape_of(post, bounds, density=not separate).top
     margin = (bounds[1] - bounds[0]) / 25
     xlim = (bounds[0] - margin, bounds[1] + margin)
 
@@ -106,8 +99,8 @@ def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer
         alt = f"Bars on a grid of {xlabel}. {title}."
         if not separate:
             bars = shape_of(result, bounds, density=True)
-            marks = grid_marks(bars, truth, "grid")
-            ylim = (0, ceiling_for(1.45 * truth_top, bars, truth))
+            marks = grid_marks("grid", bars, truth)
+            ylim = (0, stepped_ceiling(1.45 * truth_top, bars, truth))
             panels.append(
                 Panel(marks, xlim, ylim, xlabel, "probability ÷ step", "The result, as a density")
             )

@@ -1,7 +1,5 @@
 """What "highest density" means."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
@@ -10,6 +8,7 @@ import numpy as np
 
 from bayesgrid.distributions import Continuous, Discrete, Distribution, Interval
 from bayesgrid.distributions.cells import Cells
+from bayesgrid.distributions.listed import runs
 from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.sliders import knob, round_values, slider
 from bayesgrid.explore.widget.controls import Drag
@@ -17,8 +16,10 @@ from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.plot import Band, Curve, Label, Markers, Panel, Scene, segments
 from bayesgrid.plot.scene.marks import Mark
 from bayesgrid.plot.scene.ranges import close_view
-from bayesgrid.plot.scene.regions import in_words, interval_marks, numbers, rule
-from bayesgrid.plot.scene.shapes import Histogram, Shape, shape_of
+from bayesgrid.plot.scene.regions import interval_marks, rule
+from bayesgrid.plot.scene.shape_of import shape_of
+from bayesgrid.plot.scene.shapes import Histogram, Shape
+from bayesgrid.plot.scene.wording import in_words
 from bayesgrid.text import checks
 from bayesgrid.text.checks import Array
 from bayesgrid.text.formatting import format_percent, format_probability
@@ -53,7 +54,7 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     order = np.argsort(-slices.heights, kind="stable")
     heights, held = slices.heights[order], np.append(0, np.cumsum(slices.masses[order]))
     rough = heights[min(int(np.searchsorted(held, mass - 1e-12)), order.size) - 1]
-    start = float(next((x for x in slices.exact if math.isclose(x, rough, rel_tol=0.01)), rough))
+    start = float(next((x for x in slices.exact if math.isclose(x, rough, rel_tol=0.05)), rough))
     ceiling = 1.2 * max(shape.top, start)
     control = slider("waterline", round_values((0, ceiling / 1.1))[1:], start)
     levels = np.linspace(0, ceiling, 200)
@@ -62,7 +63,7 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     )
 
     def draw(waterline: float) -> tuple[Scene, Interval]:
-        found, level = slices.set_above(waterline), numbers(waterline, scale=ceiling)[0]
+        found, level = slices.set_above(waterline), f"{waterline:.3g}"
         rounded = Interval(found.pieces, float(format_probability(found.mass)))
         left = _water(shape.xlim, waterline)
         left += interval_marks(shape, rounded) if found.pieces else shape.body()
@@ -89,7 +90,7 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
 
 
 class _Slices(NamedTuple):
-    """A distribution cut into upright slices, and the function from a level to the set above."""
+    """A distribution cut into vertical slices, and the function from a level to the set above."""
 
     heights: Array
     masses: Array
@@ -98,22 +99,26 @@ class _Slices(NamedTuple):
 
 
 def _of_density(d: Continuous, target: Interval) -> _Slices:
-    x, masses = inputs.atoms(d)
-    return _Slices(d.pdf(x), masses, d.region_above, d.pdf(np.ravel(target.pieces)))
+    levels = np.sin(np.linspace(0, np.pi / 2, 2001)) ** 2  # closer together in the tails
+    x = d.quantile((levels[1:] + levels[:-1]) / 2)
+    return _Slices(d.pdf(x), np.diff(levels), d.region_above, d.pdf(np.ravel(target.pieces)))
 
 
 def _of_bars(d: Distribution, shape: Shape) -> _Slices:
     """Return one slice for each bar or bin that `shape` draws."""
-    x, half, heights, masses = shape.x, np.zeros(1), shape.y, shape.y
+    lefts = rights = shape.x
+    heights = masses = shape.y
     if isinstance(shape, Histogram):
-        half, masses = shape.widths / 2, shape.y * shape.widths
+        lefts, rights, heights = shape.bins.edges[:-1], shape.bins.edges[1:], shape.bins.density
+        masses = heights * (rights - lefts)
     elif isinstance(d, Discrete):  # Some of its values may lie beyond the axis.
-        x, heights, masses = d.values, d.density if isinstance(d, Cells) else d.mass, d.mass
+        lefts = rights = d.values
+        heights, masses = d.density if isinstance(d, Cells) else d.mass, d.mass
 
     def set_above(level: float) -> Interval:
         above = heights >= level * (1 - 1e-11)
-        first, last = np.flatnonzero(np.diff(above, prepend=False, append=False)).reshape(-1, 2).T
-        pieces = zip((x - half)[first].tolist(), (x + half)[last - 1].tolist(), strict=True)
+        first, last = runs(above)
+        pieces = zip(lefts[first].tolist(), rights[last].tolist(), strict=True)
         return Interval(tuple(pieces), float(masses[above].sum()), "HPDI")
 
     return _Slices(heights, masses, set_above)

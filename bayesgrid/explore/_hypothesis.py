@@ -1,7 +1,5 @@
 """The probability of a hypothesis, beside the p-value."""
 
-from __future__ import annotations
-
 import math
 from functools import lru_cache
 from typing import Any
@@ -10,18 +8,18 @@ import numpy as np
 
 from bayesgrid.distributions import Distribution
 from bayesgrid.explore.common import inputs
-from bayesgrid.explore.common.axes import ceiling_for, off_axis_labels
 from bayesgrid.explore.common.priors import adjustable_prior
 from bayesgrid.explore.common.sliders import handle, round_values, slider
-from bayesgrid.explore.common.wording import probability
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.models.statistic import Statistic
 from bayesgrid.plot import Label, Panel, Scene
 from bayesgrid.plot.scene.ranges import Range, view
-from bayesgrid.plot.scene.regions import hair, hypothesis_areas, rule
-from bayesgrid.plot.scene.shapes import MOST_BARS, Shape, of_masses, shape_of
+from bayesgrid.plot.scene.regions import beyond_labels, rule, two_areas
+from bayesgrid.plot.scene.shape_of import MOST_BARS, of_masses, shape_of
+from bayesgrid.plot.scene.shapes import Shape, stepped_ceiling
 from bayesgrid.plot.scene.updating import name_labels
+from bayesgrid.plot.scene.wording import probability
 from bayesgrid.text import checks
 
 
@@ -72,15 +70,15 @@ def hypothesis(
     def draw(threshold: float, **values: float) -> tuple[Scene, dict[str, float | None]]:
         after, shape, prior_shape = posterior_at(**values)
         p_null, p_other = after.prob(at_most=threshold), after.prob(above=threshold)
-        ceiling = ceiling_for(1.7 * opening.top, shape, prior_shape, room=1.2)
+        ceiling = stepped_ceiling(1.7 * opening.top, shape, prior_shape, room=1.2)
         top = 0.76 * ceiling
-        marks = hypothesis_areas(shape, (-math.inf, threshold))
+        marks = two_areas(shape, (-math.inf, threshold), "accent", "posterior")
         marks += [*prior_shape.line("prior", dash="dashed", width=2), *handle(threshold, top)]
         marks += [
             Label(low, ceiling, f"H₀\n{probability(p_null)}", "accent", leader=False),
             Label(high, ceiling, f"H₁\n{probability(p_other)}", "posterior", leader=False),
             *name_labels([prior_shape, shape], ["prior", "posterior"], ["prior", "posterior"], top),
-            *off_axis_labels(after, opening.xlim, ceiling / 2),
+            *beyond_labels(after, opening.xlim, ceiling / 2),
         ]
         title = f"Given the data, where is {symbol}?"
         panels = [opening.panel(marks, xlabel=xlabel, ylim=(0, ceiling), title=title, weight=1.15)]
@@ -89,7 +87,7 @@ def hypothesis(
         p_value = None
         if statistic:
             p_value = float(statistic.at_least(statistic.observed, threshold))
-            panels.append(_repeats(statistic, threshold, (low, high), p_value))
+            panels.append(_outcomes_panel(statistic, threshold, (low, high), p_value))
             caption += (
                 f"The p-value, {probability(p_value)}, answers another question: how often "
                 f"would {symbol} = {threshold:.10g} give a result this high?"
@@ -106,21 +104,20 @@ def hypothesis(
     return Explorer(draw, controls, Drag("threshold"))
 
 
-def _repeats(statistic: Statistic, theta: float, thetas: Range, p_value: float) -> Panel:
+def _outcomes_panel(statistic: Statistic, theta: float, thetas: Range, p_value: float) -> Panel:
     """Return the distribution of the outcome at `theta`, on axes that suit all of `thetas`."""
     seen, middle = statistic.observed, sum(thetas) / 2
     low, high = statistic.reach([*thetas, middle], 2)
     limits = min(low, seen), max(high, seen)
-    # Where the outcomes are too many for bars, the slope of the tail traces their tops.
+    # Each height is a difference of two tail probabilities, divided by the step between them.
     step = statistic.step or statistic.moments(middle)[1] / 100
     x = statistic.outcomes(limits, MOST_BARS + 1)
     if x.size > MOST_BARS:
         x = np.union1d(x, statistic.outcomes(statistic.reach(theta, 4), 100))
     mass = statistic.at_least(x, theta) - statistic.at_least(x + step, theta)
     shape = of_masses(x, mass / step, limits, ylabel="probability" if statistic.step else "density")
-    ceiling = ceiling_for(0.8 / statistic.moments(middle)[1], shape)
-    marks = shape.shade(-math.inf, math.inf, "muted", 0.25)
-    marks += shape.shade(seen - hair(shape), math.inf, "purple", 0.6) + shape.body("muted")
+    ceiling = stepped_ceiling(0.8 / statistic.moments(middle)[1], shape)
+    marks = two_areas(shape, (seen, math.inf), "purple", "muted")
     text = f"seen: {seen:.6g}\np: {probability(p_value)}"
     marks += [rule(seen, 0.8 * ceiling, "purple"), Label(seen, 0.8 * ceiling, text, "purple")]
     title = f"If it is {theta:.10g}, what data come?"

@@ -1,7 +1,5 @@
 """The many intervals that hold the same probability."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import Any
@@ -16,8 +14,9 @@ from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.plot import Curve, Label, Markers, Panel, Scene, segments
 from bayesgrid.plot.scene.marks import Mark
 from bayesgrid.plot.scene.ranges import stepped, view
-from bayesgrid.plot.scene.regions import in_words, interval_marks, numbers
-from bayesgrid.plot.scene.shapes import shape_of
+from bayesgrid.plot.scene.regions import interval_marks, with_mass_held
+from bayesgrid.plot.scene.shape_of import shape_of
+from bayesgrid.plot.scene.wording import in_words, numbers
 from bayesgrid.text import checks
 from bayesgrid.text.checks import Array
 from bayesgrid.text.formatting import format_percent
@@ -81,7 +80,10 @@ def intervals(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explo
         at = int(np.searchsorted(tails, lower_tail))
         found = Interval(((float(lows[at]), float(highs[at])),), mass)
         start = start_of(lower_tail)
-        left = [*interval_marks(shape, found), knob(start, shape.height(start), "posterior")]
+        left = [
+            *interval_marks(shape, with_mass_held(d, found)),
+            knob(start, shape.height(start), "posterior"),
+        ]
         # A bar shows the whole interval, even where the shading is too thin to see.
         left.append(segments(found.low, 1.12 * shape.top, found.high, 1.12 * shape.top, width=4))
         right = [*trace, Markers(lower_tail, found.width, "posterior", radius=8)]

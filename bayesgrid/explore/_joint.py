@@ -1,7 +1,5 @@
 """How a conditional distribution differs from a marginal one."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,7 +15,7 @@ from bayesgrid.plot import Band, Curve, Label, Panel, Scene, segments
 from bayesgrid.plot.scene.contours import checked_masses, outline, regions
 from bayesgrid.plot.scene.marks import Mark
 from bayesgrid.plot.scene.ranges import stepped
-from bayesgrid.plot.scene.regions import in_words
+from bayesgrid.plot.scene.wording import in_words
 from bayesgrid.text.checks import Array
 from bayesgrid.text.formatting import format_argument, format_percent
 

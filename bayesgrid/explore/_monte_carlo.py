@@ -1,7 +1,5 @@
 """What more data, more grid points and more draws each buy."""
 
-from __future__ import annotations
-
 import math
 from functools import lru_cache
 from typing import Any
@@ -10,17 +8,18 @@ import numpy as np
 
 from bayesgrid.distributions import Discrete
 from bayesgrid.explore.common import inputs
-from bayesgrid.explore.common.axes import ceiling_for
 from bayesgrid.explore.common.inputs import POINTS, grid_of
 from bayesgrid.explore.common.sliders import seed_slider, uneven_slider
-from bayesgrid.explore.common.wording import probability
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import Grid
 from bayesgrid.plot import Band, Curve, Label, Markers, Panel, Scene, segments
+from bayesgrid.plot.scene.histogram import Bins
 from bayesgrid.plot.scene.marks import Mark
-from bayesgrid.plot.scene.ranges import Range, bulk, stepped, view
-from bayesgrid.plot.scene.regions import hair, numbers, rule
-from bayesgrid.plot.scene.shapes import Histogram, Shape, of_masses, shape_of
+from bayesgrid.plot.scene.ranges import Range, bulk, stepped, tolerance, view
+from bayesgrid.plot.scene.regions import reference_line, rule
+from bayesgrid.plot.scene.shape_of import of_bins, of_masses, shape_of
+from bayesgrid.plot.scene.shapes import Shape, stepped_ceiling
+from bayesgrid.plot.scene.wording import numbers, probability
 from bayesgrid.text import checks
 from bayesgrid.text.checks import Array
 from bayesgrid.text.formatting import format_probability
@@ -77,7 +76,7 @@ def monte_carlo(
         # Each batch adds to the draws before it. Only the count at each point matters.
         sizes = np.array(_DRAWS[: _DRAWS.index(draws) + 1])
         batches = np.random.default_rng(seed).multinomial(np.diff(sizes, prepend=0), grid.mass)
-        edge = cut + hair(truth)
+        edge = cut + tolerance(truth.xlim)
         running = np.cumsum(batches[:, grid.values > edge].sum(axis=1)) / sizes
         p_grid, p_draws = min(grid.prob(above=cut), 1), float(running[-1])
 
@@ -85,18 +84,20 @@ def monte_carlo(
             shape = of_masses(grid.values, batches.sum(axis=0) / draws, (low, high))
         else:
             shape = _histogram(grid, batches.sum(axis=0), edge, (low, high))
-        ceiling = ceiling_for(2.2 * opening.top, shape, truth)
-        marks = shape.shade(-math.inf, edge, "muted", 0.3) + shape.shade(
-            edge, math.inf, opacity=0.5
-        )
-        marks += [*truth.line("ink", dash="dashed", width=2), rule(cut, 0.9 * ceiling, "muted")]
-        marks += [Label(cut, 0.9 * ceiling, f"{cut:.10g}", "muted")]
-        flank = truth.x[truth.y >= 0.4 * truth.top][:1]
-        marks += [Label(x, truth.height(x), "true posterior", side="left") for x in flank]
+        ceiling = stepped_ceiling(2.2 * opening.top, shape, truth)
+        marks = shape.shade(-math.inf, edge, "muted", 0.3)
+        marks += shape.shade(edge, math.inf, opacity=0.5)
+        marks += [
+            rule(cut, 0.9 * ceiling, "muted"),
+            Label(cut, 0.9 * ceiling, f"{cut:.10g}", "muted"),
+        ]
+        marks += reference_line(truth, "true posterior", 0.4)
         title = f"{draws:,} draws from {grid.values.size:,} points"
         panels = [
             opening.panel(marks, xlabel=xlabel, ylim=(0, ceiling), title=title),
-            _errors(sizes, running - p_true, p_grid, p_true, f"Error in P({symbol} > {cut:.10g})"),
+            _error_panel(
+                sizes, running - p_true, p_grid, p_true, f"Error in P({symbol} > {cut:.10g})"
+            ),
         ]
         caption = (
             f"P({symbol} > {cut:.10g}) is {probability(p_true)}; the grid says "
@@ -124,15 +125,12 @@ def _histogram(grid: Grid, counts: Array, edge: float, xlim: Range) -> Shape:
         return of_masses(grid.values, shares, xlim, density=True)
     pooled = shares.size // min(80, 2 * math.isqrt(counts.sum()))
     first = int(np.searchsorted(grid.values, edge)) % pooled
-    starts = np.union1d(0, np.arange(first, shares.size, pooled))
-    widths = np.diff(starts, append=shares.size) * grid.step
-    heights = np.add.reduceat(shares, starts) / widths
-    centres = grid.values[starts] + (widths - grid.step) / 2
-    return Histogram(centres, heights, xlim, heights.max(), widths=widths)
+    bounds = np.union1d([0, shares.size], np.arange(first, shares.size, pooled))
+    return of_bins(Bins(grid.values, shares, grid.values[0] + (bounds - 0.5) * grid.step), xlim)
 
 
-def _errors(sizes: Array, errors: Array, p_grid: float, p_true: float, title: str) -> Panel:
-    """Return the running error, in a funnel of two standard errors around the grid's."""
+def _error_panel(sizes: Array, errors: Array, p_grid: float, p_true: float, title: str) -> Panel:
+    """Return the running error, in a band of two standard errors around the grid's error."""
     offset, decades = p_grid - p_true, np.linspace(1, 6, 40)
     spread = 2 * np.sqrt(p_grid * (1 - p_grid) / 10**decades)
     last, gap = errors[-1], f"{offset:+.3f}".replace("-", "−")

@@ -1,23 +1,22 @@
 """A prior chosen by two statements, beside the data that it predicts."""
 
-from __future__ import annotations
-
 import math
-import re
 from typing import Any
 
 import numpy as np
 
 from bayesgrid.distributions import Beta, Distribution, Gamma, Normal, as_distribution
-from bayesgrid.explore.common.axes import ceiling_for, off_axis_labels
+from bayesgrid.distributions.families import Family
 from bayesgrid.explore.common.sliders import handle, round_values, slider, uneven_slider
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import predictive
 from bayesgrid.plot import Label, Panel, Scene
 from bayesgrid.plot.scene.ranges import Range, stepped, view
-from bayesgrid.plot.scene.regions import in_words
-from bayesgrid.plot.scene.shapes import shape_of
+from bayesgrid.plot.scene.regions import beyond_labels
+from bayesgrid.plot.scene.shape_of import shape_of
+from bayesgrid.plot.scene.shapes import stepped_ceiling
+from bayesgrid.plot.scene.wording import in_words
 
 SURE = 0.9
 _TRIALS = [1, 2, 3, 5, 10, 20, 30, 50, 100, 200]
@@ -108,7 +107,7 @@ def prior(
             _predicted_panel(predicted, (middle.low, middle.high), limits, name or "new data"),
         ]
         caption = (
-            f"The prior that fits is {_in_brief(fitted)}. It is at least {SURE:.0%} sure of "
+            f"The prior that fits is {_in_brief(fitted, guess)}. It is at least {SURE:.0%} sure of "
             f"{in_words(middle)} {name or 'for the new data'}."
         )
         alt = f"A prior for {xlabel} with two handles, beside the data that it predicts."
@@ -121,7 +120,7 @@ def _prior_panel(
     fitted: Distribution, guess: float, below: float, xlim: Range, usual_top: float, xlabel: str
 ) -> Panel:
     shape = shape_of(fitted, xlim)
-    ceiling = ceiling_for(usual_top, shape, room=1.45)
+    ceiling = stepped_ceiling(usual_top, shape, room=1.45)
     marks = shape.shade(-math.inf, below, "prior", 0.25) + shape.body("prior")
     # The handles differ in height, so that both can be seen when they are close.
     marks += [*handle(guess, 0.75 * ceiling), *handle(below, 0.9 * ceiling, "accent")]
@@ -135,12 +134,16 @@ def _prior_panel(
 def _predicted_panel(predicted: Distribution, middle: Range, xlim: Range, name: str) -> Panel:
     shape = shape_of(predicted, xlim)
     # Start from three times the height that evenly spread data would have.
-    ceiling = ceiling_for(3 / (xlim[1] - xlim[0]), shape)
+    ceiling = stepped_ceiling(3 / (xlim[1] - xlim[0]), shape)
     marks = shape.shade(*middle, "purple") + shape.body("purple")
-    marks += off_axis_labels(predicted, shape.xlim, ceiling / 2)
+    marks += beyond_labels(predicted, shape.xlim, ceiling / 2)
     return shape.panel(marks, xlabel=name, ylim=(0, ceiling), title="The data that it predicts")
 
 
-def _in_brief(fitted: Distribution) -> str:
-    """Return the distribution's repr, with its numbers rounded to four digits."""
-    return re.sub(r"\d+\.\d+", lambda number: f"{float(number[0]):.4g}", repr(fitted))
+def _in_brief(fitted: Family, guess: float) -> str:
+    """Return the prior with four digits for each parameter, except a mean that is the guess."""
+    texts = [
+        f"{name}={x:.{10 if math.isclose(x, guess) else 4}g}"
+        for name, x in fitted._arguments().items()
+    ]
+    return f"{type(fitted).__name__}({', '.join(texts)})"

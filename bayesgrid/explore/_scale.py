@@ -1,7 +1,5 @@
 """What a change of scale does to the two kinds of interval."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -13,15 +11,16 @@ from scipy.special import expit, logit
 
 from bayesgrid.distributions import Continuous, Distribution, Draws, Interval
 from bayesgrid.explore.common import inputs
-from bayesgrid.explore.common.axes import ceiling_for
 from bayesgrid.explore.common.sliders import mass_slider
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import Grid, posterior
 from bayesgrid.plot import Label, Panel, Scene
 from bayesgrid.plot.scene.marks import Mark
 from bayesgrid.plot.scene.ranges import Range, close_view, stepped
-from bayesgrid.plot.scene.regions import in_words, interval_row, numbers
-from bayesgrid.plot.scene.shapes import HEADROOM, Shape, shape_of
+from bayesgrid.plot.scene.regions import interval_row
+from bayesgrid.plot.scene.shape_of import shape_of
+from bayesgrid.plot.scene.shapes import HEADROOM, Shape, stepped_ceiling
+from bayesgrid.plot.scene.wording import in_words, numbers
 from bayesgrid.text.formatting import format_percent
 
 Function = Callable[[Any], Any]
@@ -94,7 +93,7 @@ def scale(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
         ]
         ends = [end for _, found, _ in rows for end in (found.low, found.high)]
         shape = shape_on(scale, *stepped(usual, *ends))
-        xlim, ylim = shape.xlim, (0, ceiling_for(HEADROOM * shape_on(scale, *usual).top, shape))
+        xlim, ylim = shape.xlim, (0, stepped_ceiling(HEADROOM * shape_on(scale, *usual).top, shape))
         bars: list[Mark] = []
         for row, (_, found, color) in enumerate(rows):
             texts = numbers(found.low, found.high, scale=equal.width)

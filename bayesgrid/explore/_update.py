@@ -1,7 +1,5 @@
 """How prior and likelihood combine."""
 
-from __future__ import annotations
-
 import math
 from functools import lru_cache
 from typing import Any
@@ -11,15 +9,16 @@ from ipywidgets import SelectionSlider
 
 from bayesgrid.distributions import Distribution
 from bayesgrid.explore.common import inputs
-from bayesgrid.explore.common.axes import ceiling_for, off_axis_labels
 from bayesgrid.explore.common.priors import adjustable_prior, reshaped
 from bayesgrid.explore.common.sliders import round_values, slider
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.plot import Band, Label, Scene
 from bayesgrid.plot.scene.marks import Mark
 from bayesgrid.plot.scene.ranges import Range
-from bayesgrid.plot.scene.regions import in_words, numbers
+from bayesgrid.plot.scene.regions import beyond_labels
+from bayesgrid.plot.scene.shapes import stepped_ceiling
 from bayesgrid.plot.scene.updating import update_marks, update_shapes, update_view
+from bayesgrid.plot.scene.wording import in_words, numbers
 
 
 def update(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer:
@@ -57,12 +56,12 @@ def update(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explor
         return reshaped(build_prior(**values), cut=cut)
 
     def draw(trials: int, rule_out_above: float, **values: float) -> tuple[Scene, Distribution]:
-        seen = inputs.resized(data, trials, values.pop("share", values.pop("average", None)))
+        seen = inputs.resized(data, trials, values.pop(data.average_name, None))
         before = prior_at(rule_out_above, **values)
         after = inputs.updated(before, seen)
         shapes = update_shapes(before, seen, after, xlim)
-        ceiling = ceiling_for(usual, *shapes.values())
-        marks = update_marks(shapes, ceiling) + off_axis_labels(after, drawn_xlim, ceiling / 2)
+        ceiling = stepped_ceiling(usual, *shapes.values())
+        marks = update_marks(shapes, ceiling) + beyond_labels(after, drawn_xlim, ceiling / 2)
         marks = _ruled_out(rule_out_above, drawn_xlim, ceiling, marks)
         panel = opening["posterior"].panel(marks, xlabel=xlabel, xlim=drawn_xlim, ylim=(0, ceiling))
         alt = f"The prior, the scaled likelihood and the posterior of {xlabel}."
@@ -78,7 +77,7 @@ def update(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explor
     controls["rule_out_above"] = SelectionSlider(
         options=[*cuts, ("nothing", math.inf)], value=math.inf, description="rule out above"
     )
-    averages = controls.keys() & {"share", "average"}
+    averages = controls.keys() & {data.average_name}
     unused = dict.fromkeys(averages, lambda values: values["trials"] == 0)
     return Explorer(draw, controls, disabled=unused)
 

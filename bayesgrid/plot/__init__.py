@@ -1,6 +1,7 @@
 """Plots of any distribution, and the scenes that they and the explorers are made of."""
 
 from bayesgrid.plot.comparisons import grid, overlay, sensitivity
+from bayesgrid.plot.credible_intervals import hpdi, hpdi_and_eti, interval, intervals
 from bayesgrid.plot.likelihoods import likelihood, update
 from bayesgrid.plot.probabilities import hypothesis, predictive_check, probability
 from bayesgrid.plot.render.axes import describe, draw
@@ -18,7 +19,7 @@ from bayesgrid.plot.scene.marks import (
     Scene,
     segments,
 )
-from bayesgrid.plot.summaries import density, estimates, hpdi, hpdi_and_eti, interval, intervals
+from bayesgrid.plot.summaries import density, estimates
 from bayesgrid.plot.two_parameters import joint
 
 __all__ = [

@@ -1,7 +1,5 @@
 """Plots that set several distributions against each other."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from itertools import cycle
 from typing import Any
@@ -10,22 +8,24 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from bayesgrid.distributions import Distribution, as_distribution
-from bayesgrid.inference import Grid, posterior
+from bayesgrid.inference import posterior
 from bayesgrid.plot.render.axes import draw
 from bayesgrid.plot.render.style import shorten
 from bayesgrid.plot.scene import regions
 from bayesgrid.plot.scene.marks import Label, Mark, Markers, Panel, Scene
 from bayesgrid.plot.scene.named import MOST_ROWS, by_name, named_bars
 from bayesgrid.plot.scene.ranges import Range, checked_range, view
-from bayesgrid.plot.scene.shapes import Shape, ceiling_of, shape_of
+from bayesgrid.plot.scene.shape_of import shape_of
+from bayesgrid.plot.scene.shapes import Shape, ceiling_of
 from bayesgrid.plot.scene.updating import name_labels
+from bayesgrid.plot.scene.wording import in_words, numbers
 from bayesgrid.text.formatting import format_percent
 
 _OVERLAY_COLORS = ["posterior", "accent", "purple", "ink", "sky", "likelihood", "prior", "muted"]
 
 
 def grid(
-    grid: Grid,
+    grid: Any,
     exact: Any = None,
     *,
     xlabel: str = "θ",
@@ -38,10 +38,10 @@ def grid(
     Parameters
     ----------
     grid : Grid
-        From `bg.grid`. For its probabilities undivided, use `density`.
+        From `bg.grid`, or a marginal. For its probabilities undivided, use `density`.
     exact : distribution, optional
-        The default is the posterior for the grid's own prior and data.
-        See `density` for the other keywords.
+        The default is the posterior for the grid's own prior and data. A marginal has none, and
+        is drawn alone. See `density` for the other keywords.
 
     Examples
     --------
@@ -50,26 +50,25 @@ def grid(
     >>> [label.get_text() for label in bg.plot.grid(coarse).texts]
     ['true density', 'grid of 21 points']
     """
-    if not isinstance(grid, Grid):
+    if getattr(grid, "route", None) != "grid":
         raise TypeError(f"This plot needs a grid from bg.grid(prior, data), not {grid!r}.")
-    if exact is None and grid.data is None:
-        raise ValueError("This grid has no prior and data of its own. Give its density as exact=.")
-    exact = posterior(grid.prior, grid.data) if exact is None else as_distribution(exact)
-    xlim = view(grid, exact) if xlim is None else checked_range(xlim)
-    bars, truth = shape_of(grid, xlim, density=True), shape_of(exact, xlim, density=True)
+    if exact is None and grid.data:
+        exact = posterior(grid.prior, grid.data)
+    both = [grid] if exact is None else [grid, as_distribution(exact)]
+    xlim = checked_range(xlim) or view(*both)
+    shapes = [shape_of(d, xlim, density=True) for d in both]
     name = f"grid of {grid.values.size:,} points"
-    panel = bars.panel(
-        grid_marks(bars, truth, name),
+    panel = shapes[0].panel(
+        grid_marks(name, *shapes),
         xlabel=xlabel,
         ylabel="probability ÷ step",
         title=title or "",
-        ylim=(0, ceiling_of([bars, truth])),
+        ylim=(0, ceiling_of(shapes)),
     )
-    rough, true = regions.numbers(grid.median(), exact.median(), scale=xlim[1] - xlim[0])
-    alt = (
-        f"A {name} under the true density of {xlabel}. "
-        f"The grid's median is {rough}, and the true one is {true}."
-    )
+    rough, *true = numbers(*(d.median() for d in both), scale=xlim[1] - xlim[0])
+    alt = f"A {name} for {xlabel}, whose median is {rough}."
+    if true:
+        alt += f" Over it is the true density, whose median is {true[0]}."
     return draw(Scene([panel], alt), ax)
 
 
@@ -102,7 +101,7 @@ def overlay(
         return draw(named_bars(masses, colors, xlabel, title), ax)
     if any(masses.values()):
         raise ValueError("Named hypotheses and numbers cannot share an axis. Plot them apart.")
-    xlim = view(*named.values()) if xlim is None else checked_range(xlim)
+    xlim = checked_range(xlim) or view(*named.values())
     shapes = [shape_of(d, xlim) for d in named.values()]
     on_a_grid = any(d.route == "grid" for d in named.values())
     if on_a_grid or any(shape.ylabel == "density" for shape in shapes):
@@ -117,7 +116,7 @@ def overlay(
     marks += name_labels(shapes, list(named), colors, ceiling)
     wide = (min(shape.xlim[0] for shape in shapes), max(shape.xlim[1] for shape in shapes))
     panel = shapes[0].panel(marks, xlabel=xlabel, title=title or "", xlim=wide, ylim=(0, ceiling))
-    medians = regions.numbers(*(d.median() for d in named.values()), scale=xlim[1] - xlim[0])
+    medians = numbers(*(d.median() for d in named.values()), scale=xlim[1] - xlim[0])
     listed = "; ".join(f"{name}, {median}" for name, median in zip(named, medians, strict=True))
     return draw(Scene([panel], f"Distributions of {xlabel}, with these medians: {listed}."), ax)
 
@@ -147,7 +146,7 @@ def sensitivity(
     posts = {name: posterior(prior, data) for name, prior in _named(priors, MOST_ROWS).items()}
     found = {name: post.eti(mass) for name, post in posts.items()}
     ends = [end for interval in found.values() for end in interval]
-    texts = regions.numbers(*ends, scale=min(each.width for each in found.values()))
+    texts = numbers(*ends, scale=min(each.width for each in found.values()))
     marks: list[Mark] = []
     for row, (name, post) in enumerate(posts.items()):
         marks += regions.interval_row(found[name], -row, texts[2 * row : 2 * row + 2])
@@ -156,25 +155,22 @@ def sensitivity(
     margin = (max(ends) - min(ends)) * (0.06 + 0.025 * len(texts[0])) or 1.0
     panel = Panel(
         marks,
-        (min(ends) - margin, max(ends) + margin) if xlim is None else checked_range(xlim),
+        checked_range(xlim) or (min(ends) - margin, max(ends) + margin),
         (0.4 - len(posts), 0.6),
         xlabel,
         ylabel="",
         title=heading if title is None else title,
         yticks=tuple((-row, shorten(name, 230)) for row, name in enumerate(posts)),
     )
-    listed = "; ".join(f"{name}, {regions.in_words(each)}" for name, each in found.items())
+    listed = "; ".join(f"{name}, {in_words(each)}" for name, each in found.items())
     return draw(Scene([panel], f"{heading}: {listed}.", height=100 + 44 * len(posts)), ax)
 
 
-def grid_marks(bars: Shape, truth: Shape, name: str) -> list[Mark]:
+def grid_marks(name: str, bars: Shape, truth: Shape | None = None) -> list[Mark]:
     """Return a grid's shape under the true density, both labelled."""
-    marks = bars.shade(-np.inf, np.inf) + bars.body() + truth.line("ink", dash="dashed", width=2)
-    flank = np.flatnonzero(truth.y >= 0.6 * truth.top)[:1]
-    marks += [
-        Label(truth.x[at], min(truth.y[at], truth.top), "true density", "ink", "left")
-        for at in flank
-    ]
+    marks = bars.shade(-np.inf, np.inf) + bars.body()
+    if truth:
+        marks += regions.reference_line(truth, "true density", 0.6)
     if bars.x.size:
         marks.append(Label(bars.x[bars.y.argmax()], bars.top, name, "posterior"))
     return marks

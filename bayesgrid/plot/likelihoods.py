@@ -1,7 +1,5 @@
 """Plots of the likelihood: alone, and between the prior and the posterior."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from typing import Any
 
@@ -17,11 +15,15 @@ from bayesgrid.plot.scene import regions
 from bayesgrid.plot.scene.marks import Label, Scene
 from bayesgrid.plot.scene.named import by_name, named_bars
 from bayesgrid.plot.scene.ranges import Range, bulk, checked_range, view
-from bayesgrid.plot.scene.shapes import ceiling_of, of_curve, of_masses, shape_of
+from bayesgrid.plot.scene.shape_of import of_curve, of_masses, shape_of
+from bayesgrid.plot.scene.shapes import ceiling_of
 from bayesgrid.plot.scene.updating import update_marks, update_shapes, update_view
+from bayesgrid.plot.scene.wording import numbers
 from bayesgrid.text.checks import Array
 
 _LARGEST_LOG = 600  # Floats end near exp(±709).
+_MOST_WHOLE = 1_000_000
+_NEEDS_XLIM = "so say which values of θ to show, as in xlim=(0, 10)."
 
 
 def update(
@@ -56,13 +58,13 @@ def update(
             "posterior": by_name(post),
         }
         return draw(named_bars(series, ["prior", "likelihood", "posterior"], xlabel, title), ax)
-    xlim = update_view(prior, data, post) if xlim is None else checked_range(xlim)
+    xlim = checked_range(xlim) or update_view(prior, data, post)
     shapes = update_shapes(prior, data, post, xlim)
     ceiling = ceiling_of(shapes.values())
     panel = shapes["posterior"].panel(
         update_marks(shapes, ceiling), xlabel=xlabel, title=title or "", ylim=(0, ceiling)
     )
-    low, high = regions.numbers(*post.quantile([0.05, 0.95]))
+    low, high = numbers(*post.quantile([0.05, 0.95]))
     alt = (
         f"The prior, the scaled likelihood and the posterior of {xlabel}. "
         f"The posterior's middle 90% runs from {low} to {high}."
@@ -82,7 +84,8 @@ def likelihood(
     """Plot the likelihood of any data, and mark the maximum likelihood estimate.
 
     A likelihood too small or large for a float is divided by its highest value. One that does
-    not fall away on both sides needs `xlim`. See `density` for keywords.
+    not fall away on both sides needs `xlim`. If the model takes only whole numbers, each gets a
+    bar. See `density` for keywords.
 
     Examples
     --------
@@ -96,21 +99,22 @@ def likelihood(
             f"bg.Likelihood(function), not {type(data).__name__}."
         )
     data.check_one_parameter()
-    xlim = None if xlim is None else checked_range(xlim)
-    if data.hypotheses:
-        equal = Discrete(data.hypotheses)
+    xlim = checked_range(xlim)
+    scaled = None if data.hypotheses else _under_a_flat_prior(data, xlim)
+    if scaled is None:
+        equal = Discrete(data.hypotheses or _whole_numbers(data, xlim))
         logs = data.log_weight_on(equal.values, equal.names)
         if logs.max() == -np.inf:
-            raise ValueError("The likelihood is zero under every hypothesis.")
+            where = "under every hypothesis" if data.hypotheses else "at every θ that was tried"
+            raise ValueError(f"The likelihood is zero {where}{' within xlim' if xlim else ''}.")
         heights, ylabel = _heights(logs + data.log_offset)
         if equal.names:
             series = {"": dict(zip(equal.names, heights, strict=True))}
             return draw(named_bars(series, ["likelihood"], xlabel, title, ylabel), ax)
-        scaled: Distribution = Discrete.from_logs(equal.values, logs)
-        shape = of_masses(equal.values, heights, xlim or view(equal))
+        scaled = Discrete.from_logs(equal.values, logs)
+        shape = of_masses(equal.values, heights, xlim or view(equal if data.hypotheses else scaled))
     else:
-        scaled = _under_a_flat_prior(data, xlim)
-        outline = shape_of(scaled, xlim or view(scaled))
+        outline = shape_of(scaled, xlim)
         x = np.unique(np.clip(outline.x, *scaled.support))
         heights, ylabel = _heights(data.log_likelihood(x))
         shape = of_curve(x, heights, outline.xlim)
@@ -120,33 +124,38 @@ def likelihood(
     with suppress(UndefinedError):
         best = scaled.mode()
     # Beyond a limit of the user's choosing, the likelihood may go on rising.
-    if best is not None and (best in data.bounds or best not in (xlim or ())):
-        text = f"highest at {regions.numbers(best, scale=np.ptp(bulk(scaled)))[0]}"
+    if best is not None and (best in data.bounds or not xlim or xlim[0] < best < xlim[1]):
+        text = f"highest at {numbers(best, scale=np.ptp(bulk(scaled)))[0]}"
         top = shape.height(best)
         marks += [regions.rule(best, top, "likelihood"), Label(best, top, text, "likelihood")]
         alt += f" It is {text}."
-    return draw(
-        Scene([shape.panel(marks, xlabel=xlabel, ylabel=ylabel, title=title or "")], alt), ax
-    )
+    panel = shape.panel(marks, xlabel=xlabel, ylabel=ylabel, title=title or "")
+    return draw(Scene([panel], alt), ax)
 
 
-def _under_a_flat_prior(data: Data, xlim: Range | None) -> Distribution:
-    """Return the likelihood as a distribution, which knows where its peaks and tails are."""
+def _under_a_flat_prior(data: Data, xlim: Range | None) -> Distribution | None:
+    """Return the likelihood scaled to an area of 1, or None if it has no area."""
     try:
         scaled = posterior(Density(lambda theta: 1, *(xlim or data.bounds)), data)
         scaled.median()
     except UndefinedError as error:
         raise ValueError(
-            "This likelihood does not fall away on both sides, so say which values of θ to "
-            "show, as in xlim=(0, 10)."
+            f"This likelihood does not fall away on both sides, {_NEEDS_XLIM}"
         ) from error
-    except NoMassError as error:
-        raise ValueError(
-            f"There is no stretch of θ{' within xlim' if xlim else ''} on which the likelihood of "
-            f"{data} is above zero. If θ takes only whole numbers or names, list them, as in "
-            "bg.plot.update(bg.Discrete(range(1, 50)), data)."
-        ) from error
+    except NoMassError:
+        return None
     return scaled
+
+
+def _whole_numbers(data: Data, xlim: Range | None) -> Array:
+    """Return the whole numbers within `xlim`, or else from 0 to where the likelihood is low."""
+    if xlim is None:
+        tried = np.unique(np.geomspace(1, 2 * _MOST_WHOLE, 200).round())
+        logs = data.log_weight_on(tried)
+        xlim = 0, 1.1 * tried[logs > logs.max() - 8].max(initial=1)
+    if xlim[1] - xlim[0] > _MOST_WHOLE:
+        raise ValueError(f"There are over {_MOST_WHOLE:,} whole numbers to draw, {_NEEDS_XLIM}")
+    return np.arange(np.floor(xlim[0]), np.ceil(xlim[1]) + 1)
 
 
 def _heights(logs: Array) -> tuple[Array, str]:

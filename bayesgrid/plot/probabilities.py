@@ -1,7 +1,5 @@
 """Plots of a probability as an area: one region, two hypotheses, a predictive check."""
 
-from __future__ import annotations
-
 import math
 from typing import Any
 
@@ -9,12 +7,14 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from bayesgrid.distributions import Draws, as_distribution
+from bayesgrid.distributions.region import Region
 from bayesgrid.inference import hypothesis_test
 from bayesgrid.plot.render.axes import draw
 from bayesgrid.plot.scene import regions
 from bayesgrid.plot.scene.marks import Label, Scene
-from bayesgrid.plot.scene.ranges import Range
-from bayesgrid.plot.summaries import fitted_shape
+from bayesgrid.plot.scene.ranges import Range, tolerance
+from bayesgrid.plot.scene.shape_of import shape_of
+from bayesgrid.plot.scene.wording import numbers, probability_text, statement
 from bayesgrid.text import checks
 
 
@@ -39,32 +39,28 @@ def probability(
     'P(θ > 0.75) = 0.694'
     """
     d = as_distribution(d)
+    low, high, has_low, has_high = Region.named(above, at_least, below, at_most)
     p = d.prob(above=above, at_least=at_least, below=below, at_most=at_most)
-    low = next((x for x in (above, at_least) if x is not None), -math.inf)
-    high = next((x for x in (below, at_most) if x is not None), math.inf)
-    before, after = "≤" if above is None else "<", "≤" if below is None else "<"
-    if high == math.inf:
-        event = f"{xlabel} {'≥' if above is None else '>'} {low:.10g}"
-    elif low == -math.inf:
+    before, after = "≤" if has_low else "<", "≤" if has_high else "<"
+    if above is None and at_least is None:
         event = f"{xlabel} {after} {high:.10g}"
+    elif high == math.inf:
+        event = f"{xlabel} {'≥' if has_low else '>'} {low:.10g}"
     else:
         event = f"{low:.10g} {before} {xlabel} {after} {high:.10g}"
-    statement = regions.statement(event, p, d)
+    claim = statement(event, p, d)
 
-    shape = fitted_shape(d, xlim, (low, high))
+    shape = shape_of(d, xlim, (low, high))
     # Move each end slightly, to take in or leave out a value that lies exactly on it.
-    hair = regions.hair(shape)
-    start, stop = (
-        low + (-hair if above is None else hair),
-        high + (hair if below is None else -hair),
-    )
+    slack = tolerance(shape.xlim)
+    start, stop = low + (-slack if has_low else slack), high + (slack if has_high else -slack)
     marks = shape.shade(start, stop) + shape.body()
     if not shape.has_bars:
         marks += [regions.rule(x, shape.top * 1.08) for x in (low, high) if math.isfinite(x)]
-    marks.append(regions.area_label(shape, start, stop, regions.probability_text(p, d)))
-    marks += regions.beyond_labels(d, shape, start, stop)
-    panel = shape.panel(marks, xlabel=xlabel, title=statement if title is None else title)
-    return draw(Scene([panel], f"The distribution of {xlabel}, shaded to show {statement}."), ax)
+    marks.append(regions.area_label(shape, start, stop, probability_text(p, d)))
+    marks += regions.beyond_labels(d, shape.xlim, 0.1 * shape.top, [(start, max(start, stop))])
+    panel = shape.panel(marks, xlabel=xlabel, title=claim if title is None else title)
+    return draw(Scene([panel], f"The distribution of {xlabel}, shaded to show {claim}."), ax)
 
 
 def hypothesis(
@@ -93,16 +89,16 @@ def hypothesis(
     test = hypothesis_test(
         d, null_at_most=null_at_most, null_at_least=null_at_least, null_between=null_between
     )
-    shape = fitted_shape(d, xlim, test.null_region)
+    shape = shape_of(d, xlim, test.null_region)
     null, other = (
-        f"{name}: {claim.replace('θ', xlabel)}\n{regions.statement('', p, d)}"
+        f"{name}: {claim.replace('θ', xlabel)}\n{statement('', p, d)}"
         for name, claim, p in [
             ("H₀", test.null, test.p_null),
             ("H₁", test.alternative, test.p_alternative),
         ]
     )
     low, high = test.null_region
-    marks = regions.hypothesis_areas(shape, (low, high))
+    marks = regions.two_areas(shape, (low, high), "accent", "posterior")
     marks += [regions.rule(x, shape.top * 1.08) for x in (low, high) if math.isfinite(x)]
     roomier = low - shape.xlim[0] > shape.xlim[1] - high
     outside = (-math.inf, low) if roomier else (high, math.inf)
@@ -110,7 +106,7 @@ def hypothesis(
     for region, text, color in [((low, high), null, "accent"), (outside, other, "posterior")]:
         middle = np.mean(np.clip(region, *shape.xlim))
         marks.append(Label(float(middle), shape.top * 1.1, text, color, leader=False))
-    marks += regions.beyond_labels(d, shape, -math.inf, math.inf)
+    marks += regions.beyond_labels(d, shape.xlim, 0.1 * shape.top)
     alt = f"The distribution of {xlabel}, split into two areas. {null}. {other}."
     panel = shape.panel(marks, xlabel=xlabel, title=title or "", ylim=(0, 1.45 * shape.top))
     return draw(Scene([panel], alt.replace("\n", ", ")), ax)
@@ -143,25 +139,14 @@ def predictive_check(
     is_array = np.ndim(simulated) > 0 and not isinstance(simulated, Draws)
     d = Draws(simulated) if is_array else as_distribution(simulated)
     observed = checks.number(observed, "observed")
-    shape = fitted_shape(d, xlim, [observed])
-    upper, lower, hair = d.prob(at_least=observed), d.prob(at_most=observed), regions.hair(shape)
-    sign, tail = (
-        ("≥", (observed - hair, math.inf))
-        if upper <= lower
-        else ("≤", (-math.inf, observed + hair))
-    )
-    statement = regions.statement(f"simulated {sign} observed", min(upper, lower), d)
-    top, seen = (
-        shape.top * 1.08,
-        f"observed {regions.numbers(observed, scale=shape.xlim[1] - shape.xlim[0])[0]}",
-    )
-    marks = shape.shade(-math.inf, math.inf, opacity=0.15) + shape.shade(*tail, "accent", 0.4)
-    marks += [
-        *shape.body(),
-        regions.rule(observed, top, "accent"),
-        Label(observed, top, seen, "accent"),
-        *regions.beyond_labels(d, shape, *tail),
-    ]
-    panel = shape.panel(marks, xlabel=xlabel, title=statement if title is None else title)
-    alt = f"The predictive distribution of {xlabel}, with a line at the {seen}. {statement}."
+    shape = shape_of(d, xlim, [observed])
+    upper, lower = d.prob(at_least=observed), d.prob(at_most=observed)
+    sign, tail = ("≥", (observed, math.inf)) if upper <= lower else ("≤", (-math.inf, observed))
+    claim = statement(f"simulated {sign} observed", min(upper, lower), d)
+    top, seen = shape.top * 1.08, f"observed {numbers(observed, scale=np.ptp(shape.xlim))[0]}"
+    marks = regions.two_areas(shape, tail, "accent", "posterior")
+    marks += [regions.rule(observed, top, "accent"), Label(observed, top, seen, "accent")]
+    marks += regions.beyond_labels(d, shape.xlim, 0.1 * shape.top, [tail])
+    panel = shape.panel(marks, xlabel=xlabel, title=claim if title is None else title)
+    alt = f"The predictive distribution of {xlabel}, with a line at the {seen}. {claim}."
     return draw(Scene([panel], alt), ax)

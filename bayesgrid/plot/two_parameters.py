@@ -1,9 +1,6 @@
 """The plot of a posterior for two parameters."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,7 +11,7 @@ from bayesgrid.plot.render.ticks import ticks
 from bayesgrid.plot.scene.contours import checked_masses, outline, regions
 from bayesgrid.plot.scene.marks import Contour, Curve, Panel, Scene
 from bayesgrid.plot.scene.ranges import Range
-from bayesgrid.plot.scene.regions import in_words
+from bayesgrid.plot.scene.wording import in_words
 from bayesgrid.text.checks import Array
 from bayesgrid.text.formatting import format_percent
 
@@ -66,9 +63,9 @@ def joint(
     marks += [Contour(x, up, width=0), Curve(x[1:-1], up[1:-1], width=2)]
     marks += [Contour(out, y, width=0), Curve(out[1:-1], y[1:-1], width=2)]
     marks.append(Curve([left, right, right], [top, top, bottom], "muted", width=1))
-    panel = Panel(marks, (left, far_right), (bottom, far_top), xlabel, ylabel, title)
-    panel = replace(
-        panel, xticks=ticks(left, right, 580, True), yticks=ticks(bottom, top, 260, False)
+    xticks, yticks = ticks(left, right, 580, True), ticks(bottom, top, 260, False)
+    panel = Panel(
+        marks, (left, far_right), (bottom, far_top), xlabel, ylabel, title, yticks, xticks
     )
     alt = (
         f"The joint distribution of {xlabel} and {ylabel}, with contours that hold "

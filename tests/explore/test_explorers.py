@@ -110,6 +110,13 @@ def test_estimates_of_separate_values():
         assert explorer.result == pytest.approx(expected)
 
 
+def test_absolute_loss_counts_the_whole_of_a_heavy_tail():
+    explorer = bg.explore.estimates(stats.t(1.5))
+    explorer.set(loss="absolute", guess=0)
+    expected = 2 * integrate.quad(lambda x: x * stats.t.pdf(x, 1.5), 0, np.inf)[0]
+    assert explorer.result == pytest.approx(expected, rel=1e-4)
+
+
 def test_intervals():
     explorer = bg.explore.intervals()
     for values in settings(explorer):
@@ -146,6 +153,12 @@ def test_hpdi():
         assert shaded(explorer, "posterior") == pytest.approx(
             TRUTH.cdf(high) - TRUTH.cdf(low), abs=0.002
         )
+
+
+def test_a_low_waterline_is_not_said_to_be_zero():
+    explorer = bg.explore.hpdi(stats.cauchy(), 0.99)
+    level = float(re.search(r"at least (\S+)", explorer.scene.caption)[1])
+    assert level == pytest.approx(stats.cauchy.pdf(stats.cauchy.ppf(0.995)), rel=0.01)
 
 
 def test_hpdi_splits_on_two_peaks_by_any_route():

@@ -87,3 +87,8 @@ def test_crossed_handles_are_explained():
 def test_what_cannot_be_fitted_or_predicted_is_refused(arguments, message):
     with pytest.raises((TypeError, ValueError), match=message):
         bg.explore.prior(**arguments)
+
+
+def test_the_sentence_keeps_the_digits_of_a_large_mean():
+    explorer = bg.explore.prior(bg.Normal(1000.25, 0.01), bg.NormalData([], std=1))
+    assert "Normal(mean=1000.25, std=0.01)" in explorer.scene.caption

@@ -50,7 +50,8 @@ def shaded(ax, d, collections=slice(None)):
 
 
 def said_to_be_beyond(ax):
-    return sum(float(p) for text in ax.texts for p in re.findall(r"(\S+) more", text.get_text()))
+    texts = " ".join(text.get_text() for text in ax.texts)
+    return sum(float(p) / 100 for p in re.findall(r"(\S+)% more", texts))
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -79,7 +80,7 @@ def test_a_region_shades_its_probability(kind, levels, lower, upper, open_above)
 def test_an_interval_shades_the_percentage_written_on_it(kind, plot, mass):
     d = KINDS[kind]
     ax = plot(d, mass)
-    written = re.findall(r"([\d.]+)%", " ".join(text.get_text() for text in ax.texts))
+    written = re.findall(r"([\d.]+)%(?! more)", " ".join(text.get_text() for text in ax.texts))
     if written:
         assert shaded(ax, d) == pytest.approx(float(written[0]) / 100, abs=0.006)
     else:
@@ -97,6 +98,16 @@ def test_the_null_hypothesis_shades_its_probability(kind):
 
 def test_infinite_draws_are_said_to_be_off_the_axis():
     assert said_to_be_beyond(bg.plot.density(1 / bg.Draws([0, 1, 2, 3] * 30))) == 0.25
+
+
+def test_only_the_shaded_pieces_count_as_off_the_axis():
+    ax = bg.plot.hpdi(bg.Mixture([bg.Normal(-3, 1), bg.Normal(3, 1)], [1, 1]), 0.5, xlim=(-5, -1))
+    assert said_to_be_beyond(ax) == pytest.approx(0.25)
+
+
+def test_an_end_of_an_interval_that_lies_off_the_axis_is_counted():
+    ax = bg.plot.interval(bg.Discrete([1, 2, 3, 4]), 0.4, xlim=(3.5, 9))
+    assert said_to_be_beyond(ax) == 0.5
 
 
 def test_whole_numbers_get_a_bar_each():

@@ -9,6 +9,7 @@ from tests.plot.legibility import assert_legible
 
 BOWLS = bg.Discrete({"bowl 1": 1, "bowl 2": 3})
 VANILLA = bg.Likelihood({"bowl 1": 0.75, "bowl 2": 0.5})
+TANK = bg.Likelihood(lambda n: stats.randint.pmf(600, 1, n + 1))
 SURVIVED = bg.Likelihood(lambda mean: np.exp(-2 / mean), bounds=(0, np.inf))
 
 
@@ -54,6 +55,27 @@ def test_a_likelihood_that_levels_off_needs_limits_and_has_no_peak():
     assert not ax.texts
 
 
+@pytest.mark.parametrize(
+    ("data", "xlim", "truth", "best"),
+    [
+        (
+            bg.ModelData([3], lambda n: stats.binom(n, 0.4)),
+            None,
+            lambda n: stats.binom.pmf(3, n, 0.4),
+            7,
+        ),
+        (TANK, (580, 700), lambda n: (n >= 600) / n, 600),
+    ],
+)
+def test_a_model_of_whole_numbers_gets_a_bar_for_each(data, xlim, truth, best):
+    ax = bg.plot.likelihood(data, xlim=xlim)
+    corners = np.array([bar.vertices[:4] for bar in ax.collections[0].get_paths()])
+    n = corners[:, :, 0].mean(axis=1).round()
+    assert corners[:, 1, 1] == pytest.approx(truth(n))
+    assert set(np.diff(n)) == {1}
+    assert ax.texts[0].get_text() == f"highest at {best}"
+
+
 def test_listed_likelihoods_are_bars():
     assert lengths(bg.plot.likelihood(VANILLA)) == pytest.approx([0.75, 0.5])
     bars = bg.plot.likelihood(bg.Likelihood({2: 0, 4: 0.25, 8: 0.125})).collections[0].get_paths()
@@ -89,7 +111,7 @@ def test_many_long_names_stay_legible():
         (lambda: bg.plot.density(bg.Discrete([f"n{k}" for k in range(31)])), "room for 30"),
         (lambda: bg.plot.likelihood(bg.Likelihood({"a": 0, "b": 0})), "zero under every"),
         (lambda: bg.plot.likelihood(bg.BinomialData(1, 2), xlim=(2, 3)), "within xlim"),
-        (lambda: bg.plot.likelihood(bg.ModelData([3], lambda n: stats.binom(n, 0.5))), "whole"),
+        (lambda: bg.plot.likelihood(TANK), "xlim="),
         (lambda: bg.plot.likelihood(bg.Beta(1, 1)), "needs data"),
         (lambda: bg.plot.likelihood(bg.NormalData([1, 2])), "two unknown parameters"),
     ],

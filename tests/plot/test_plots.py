@@ -63,6 +63,20 @@ def test_a_missing_estimate_is_said_to_be_missing():
     assert "no single mode" in bg.plot.estimates(bg.Beta(1, 1)).get_title("left")
 
 
+@pytest.mark.parametrize("d", [stats.lognorm(1), stats.lognorm(2), bg.Beta(30, 1.2), POST])
+def test_no_line_crosses_an_estimates_label(d):
+    ax = bg.plot.estimates(d)
+    ax.figure.draw_without_rendering()
+    for line in ax.lines:
+        path = line.get_transform().transform_path(line.get_path())
+        for text in ax.texts:
+            assert not path.intersects_bbox(text.get_window_extent(), filled=False), text
+
+
+def test_a_long_tail_does_not_round_the_mode_away():
+    assert bg.plot.estimates(stats.lognorm(2)).texts[2].get_text() == f"mode {np.exp(-4):.2f}"
+
+
 def test_draws_all_on_one_side_give_a_bound():
     draws = bg.Beta(1, 100).sample(1000, seed=1)
     assert bg.plot.probability(draws, above=0.5).get_title("left") == "P(θ > 0.5) < 1/1,000"
@@ -106,6 +120,14 @@ def test_a_grid_is_drawn_on_the_scale_of_the_density():
     assert tallest == pytest.approx(TRUTH.pdf(0.8), rel=0.01)
 
 
+def test_a_marginal_is_drawn_alone_as_a_density():
+    priors = {"mean": bg.Normal(0, 1), "std": bg.Discrete([2])}
+    ax = bg.plot.grid(bg.grid(priors, bg.NormalData([1, 2, 3, 2])).marginal("mean"))
+    (line,) = (line for line in ax.lines if len(line.get_xdata()) > 2)
+    x, y = line.get_data()
+    assert y == pytest.approx(stats.norm(1, 0.5**0.5).pdf(x), abs=1e-3)
+
+
 def test_a_transformed_grid_is_drawn_on_the_scale_of_its_density():
     coarse = bg.grid(bg.Beta(1, 1), DATA, bounds=(0.01, 0.99), points=50)
     ax = bg.plot.overlay({"grid": coarse.transform(lambda theta: theta / (1 - theta))})
@@ -146,6 +168,7 @@ def test_a_second_plot_on_the_same_axes_hides_nothing():
         (lambda: bg.plot.density(POST, xlim=(1, 0)), "smaller first"),
         (lambda: bg.plot.density(POST, ax="left"), "matplotlib Axes"),
         (lambda: bg.plot.grid(POST), r"bg\.grid"),
+        (lambda: bg.plot.probability(POST, above=TRIANGLE), "above must be a single number"),
         (lambda: bg.plot.overlay([POST]), "dict"),
         (lambda: bg.plot.predictive_check([1, 2], np.nan), "observed"),
         (lambda: bg.plot.predictive_check([1, 2], "2"), "observed"),

@@ -6,7 +6,8 @@ from scipy import stats
 
 import bayesgrid as bg
 from bayesgrid.plot.scene.ranges import view
-from bayesgrid.plot.scene.shapes import Histogram, Spikes, shape_of
+from bayesgrid.plot.scene.shape_of import shape_of
+from bayesgrid.plot.scene.shapes import BarChart, Histogram
 
 DATA = bg.BinomialData(14, 17)
 
@@ -44,11 +45,6 @@ def test_mass_is_not_density():
     assert shape_of(grid, (0, 1), density=True).top == pytest.approx(4.2, abs=0.05)
 
 
-def test_a_transformed_grid_drawn_as_a_density_keeps_its_probabilities():
-    squared = bg.grid(bg.Beta(1, 1), DATA, points=21).transform(np.square)
-    assert shape_of(squared, (0, 1), density=True).bins.probability(0, 1) == pytest.approx(1)
-
-
 @pytest.mark.parametrize("points", [101, 151, 333, 1001])
 @pytest.mark.parametrize("odds", [False, True])
 def test_tied_draws_make_no_comb(points, odds):
@@ -57,16 +53,14 @@ def test_tied_draws_make_no_comb(points, odds):
     found = shape(bg.Draws(theta / (1 - theta) if odds else theta))
     truth = (stats.betaprime if odds else stats.beta)(15, 4)
     assert isinstance(found, Histogram)
-    expected = (
-        truth.cdf(found.x + found.widths / 2) - truth.cdf(found.x - found.widths / 2)
-    ) / found.widths
-    assert found.y == pytest.approx(expected, abs=0.04 * expected.max())
+    expected = np.diff(truth.cdf(found.bins.edges)) / np.diff(found.bins.edges)
+    assert found.y[1:-1:2] == pytest.approx(expected, abs=0.04 * expected.max())
 
 
 def test_whole_number_draws_get_a_bar_each():
     counts = np.random.default_rng(0).poisson(3, 10_000)
     found = shape(bg.Draws(counts))
-    assert isinstance(found, Spikes)
+    assert isinstance(found, BarChart)
     assert found.y == pytest.approx(np.bincount(counts)[found.x.astype(int)] / 10_000)
 
 
@@ -82,4 +76,4 @@ def test_millions_of_values_become_few_marks():
     grid = bg.grid(bg.Beta(1, 1), DATA, points=1_000_001)
     assert shape(grid).x.size <= 1202
     assert shape(grid).top == grid.mass.max()
-    assert shape(grid.sample(1_000_000, seed=1)).x.size <= 100
+    assert shape(grid.sample(1_000_000, seed=1)).x.size <= 200

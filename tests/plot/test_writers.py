@@ -109,6 +109,14 @@ def test_ticks_read_as_their_own_positions(start, span, power):
         assert float(plain) == pytest.approx(place, rel=0, abs=1e-4 * (high - low))
 
 
+@pytest.mark.parametrize(
+    ("side", "way"), {"left": (-1, 0), "right": (1, 0), "above": (0, -1), "center": (0, 0)}.items()
+)
+def test_a_label_with_room_goes_on_the_side_asked_for(side, way):
+    (at,) = place_labels([Label(0.5, 0.5, "x", side=side)], Box(0, 0, 600, 260, (0, 1), (0, 1)))
+    assert tuple(np.sign([at.x - 300, at.y - 130])) == way
+
+
 @given(st.lists(st.tuples(st.floats(0, 1), st.floats(0, 1)), min_size=2, max_size=6))
 def test_labels_stay_in_the_box_and_apart(points):
     box = Box(0, 0, 600, 260, (0, 1), (0, 1))

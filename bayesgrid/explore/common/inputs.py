@@ -1,17 +1,12 @@
 """The distribution, or the prior and data, that an explorer opens on."""
 
-from __future__ import annotations
-
 from typing import Any
-
-import numpy as np
 
 from bayesgrid.distributions import (
     Beta,
     Continuous,
     Discrete,
     Distribution,
-    Draws,
     Triangle,
     Uniform,
     as_distribution,
@@ -23,7 +18,6 @@ from bayesgrid.inference.grid import three_steps
 from bayesgrid.inference.history import checked
 from bayesgrid.models import BinomialData, Data
 from bayesgrid.plot.scene.ranges import Range, bulk
-from bayesgrid.text.checks import Array
 
 # The lecture's example: 14 choices of the house that was not burning, in 17 trials.
 DATA = BinomialData(successes=14, trials=17)
@@ -104,14 +98,3 @@ def cut_point(post: Distribution, usual: float, usable: Range) -> float:
     return min(
         round_values((low, high), 20) if low < high else [low], key=lambda x: abs(x - quartile)
     )
-
-
-def atoms(d: Distribution) -> tuple[Array, Array]:
-    """Return sorted values and their probabilities, over which to average a function of `d`."""
-    if isinstance(d, Discrete):
-        return d.values, d.mass
-    if isinstance(d, Draws):
-        return d.sorted, np.full(d.size, 1 / d.size)
-    # Slices of probability, thinner towards the tails.
-    edges = np.sin(np.linspace(0, np.pi / 2, 2001)) ** 2
-    return d.quantile((edges[1:] + edges[:-1]) / 2), np.diff(edges)

@@ -1,7 +1,5 @@
 """Sliders that change a prior, and the priors that they make."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import lru_cache
@@ -16,6 +14,7 @@ from bayesgrid.distributions import (
     Distribution,
     Gamma,
     Normal,
+    Triangle,
     UndefinedError,
 )
 from bayesgrid.distributions.integrated import Integrated
@@ -59,6 +58,13 @@ def adjustable_prior(prior: Any, xlim: Range) -> tuple[dict[str, Any], Callable[
 
     means = slider("prior mean", [x for x in round_values(xlim) if low < x < high], mean)
     return {"prior_mean": means, "prior_weight": weights}, build
+
+
+def movable_peak(prior: Triangle, xlim: Range) -> tuple[dict[str, Any], Callable[..., Any]]:
+    """Return a slider for a triangle's peak, and the function from its value to a prior."""
+    peaks = [x for x in round_values(xlim) if prior.low <= x <= prior.high]
+    controls = {"peak": slider("triangle's peak", peaks, prior.peak)}
+    return controls, lambda peak: Triangle(prior.low, prior.high, mode=peak)
 
 
 @np.errstate(all="ignore")

@@ -1,7 +1,5 @@
 """Sliders for the explorers. Each stops at round numbers and at the user's own values."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 
@@ -60,7 +58,7 @@ def seed_slider() -> IntSlider:
 
 
 def handle(x: float, height: float, color: str = "ink") -> list[Mark]:
-    """Return an upright line with a knob on top, which invites dragging."""
+    """Return a vertical line with a knob on top, which invites dragging."""
     line = segments(x, 0, x, height, color=color, width=2)
     return [line, knob(x, height, color)]
 
@@ -71,6 +69,7 @@ def knob(x: float, y: float, color: str = "ink") -> Mark:
 
 
 def _merged(values: Iterable[float], own: list[float], tolerance: float) -> list[float]:
+    """Return both in order, without any value that is within `tolerance` of an `own` one."""
     kept: list[float] = []
     for value in [*own, *values]:
         if all(abs(value - other) > tolerance for other in kept[: len(own)]):

@@ -1,7 +1,5 @@
 """Repeated studies, simulated and in the long run, for the coverage explorer."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np

@@ -4,8 +4,6 @@ The browser and the kernel name a frame by its controls' positions. Being whole 
 cannot differ by rounding as 0.3 and 0.1 + 0.2 do.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass

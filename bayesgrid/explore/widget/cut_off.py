@@ -1,7 +1,5 @@
 """Put an arrowhead wherever a line, bar or marker goes beyond its panel's axes."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

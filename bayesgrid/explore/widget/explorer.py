@@ -1,7 +1,5 @@
 """An explorer: controls, and a pure function from their values to a picture."""
 
-from __future__ import annotations
-
 import functools
 import sys
 from collections.abc import Callable, Mapping, Sequence

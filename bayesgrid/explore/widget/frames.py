@@ -1,7 +1,5 @@
 """Send frames to the browser: the current one at once, and its neighbours in spare time."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import itertools

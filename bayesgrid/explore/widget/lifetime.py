@@ -3,8 +3,6 @@
 ipywidgets keeps every widget alive until it is closed, whether or not it is still on the page.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """An explorer's live view: the widgets on the page, and the messages to and from view.js."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
@@ -103,7 +101,7 @@ class Live:
             "controls": [control.describe() for control in self._controls],
             "first": self._render(key_of(self._controls)),
             "aspect": self._aspect,
-            "readout": 1 + max(control.readout_width for control in self._controls),
+            "readout": 2 + max(control.readout_width for control in self._controls),
             "kept": KEPT,
             "version": self._version,
         }

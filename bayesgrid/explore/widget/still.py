@@ -1,7 +1,5 @@
 """An explorer's still picture, which a saved notebook keeps and any front end can show."""
 
-from __future__ import annotations
-
 from base64 import b64encode
 from html import escape
 

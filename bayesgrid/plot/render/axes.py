@@ -1,7 +1,5 @@
 """Put a scene on matplotlib axes, and show the figure in a notebook with its alt text."""
 
-from __future__ import annotations
-
 import io
 from base64 import b64encode
 from collections.abc import Sequence

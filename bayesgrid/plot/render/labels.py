@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayesgrid.plot.render.layout import Box
 from bayesgrid.plot.render.style import LINE_HEIGHT, TEXT, shorten, text_width
 from bayesgrid.plot.scene.marks import Bars, Contour, Curve, Label, Mark, Markers
+from bayesgrid.text.checks import Array
 
 _SIDES = {"above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0), "center": (0, 0)}
 _COMPASS = [(x, y) for y in (-1, 0, 1) for x in (0, 1, -1) if x or y]
@@ -51,15 +51,15 @@ class Placed:
         )
 
 
-def place_labels(marks: Sequence[Mark], box: Box, size: float = TEXT) -> list[Placed]:
+def place_labels(marks: Sequence[Mark], box: Box) -> list[Placed]:
     """Place the labels among `marks` in turn, so that earlier ones get the better places."""
     labels = [mark for mark in marks if isinstance(mark, Label)]
     if not labels:
         return []
-    ink = _inked_points(marks, box)
+    drawn = _drawn_points(marks, box)
     placed: list[Placed] = []
     for label in labels:
-        places = _places(label, _radius_at(label, marks), ink, box, size)
+        places = _places(label, _radius_at(label, marks), drawn, box)
         placed.append(_first_clear(places, placed))
     return placed
 
@@ -76,23 +76,21 @@ def _first_clear(places: Iterator[Placed], earlier: list[Placed]) -> Placed:
     return replace(min(rejected, key=lambda pair: pair[0])[1], leader=None)
 
 
-def _places(
-    label: Label, ring: float, ink: NDArray[np.float64], box: Box, size: float
-) -> Iterator[Placed]:
-    """Yield the label's possible places, starting with the nearest that covers no `ink`."""
-    text = shorten(label.text, box.width - 8, size)
-    half_w = text_width(text, size) / 2 + 2
-    half_h = size * LINE_HEIGHT * (text.count("\n") + 1) / 2
+def _places(label: Label, radius: float, drawn: Array, box: Box) -> Iterator[Placed]:
+    """Yield the label's possible places, starting with the nearest that covers no `drawn` point."""
+    text = shorten(label.text, box.width - 8)
+    half_w = text_width(text) / 2 + 2
+    half_h = TEXT * LINE_HEIGHT * (text.count("\n") + 1) / 2
     x = min(max(box.across(label.x)[0], 0), box.width)
     y = min(max(box.down(label.y)[0], 0), box.height)
-    reach = np.where(_DX * _DY, 0.7, 1.0) * (_GAP + ring)
+    reach = np.where(_DX * _DY, 0.7, 1.0) * (_GAP + radius)
     xs = np.minimum(np.maximum(x + _DX * (half_w + reach), half_w + 2), box.width - half_w)
     ys = np.minimum(np.maximum(y + _DY * (half_h + reach), half_h), box.height - half_h - 2)
 
     side_x, side_y = _SIDES[label.side]
-    cost = _GAP + 7.0 * (abs(_DX - side_x) + abs(_DY - side_y))
+    cost = _GAP + 9.0 * (abs(_DX - side_x) + abs(_DY - side_y))
     cost += 120 * (_DX * side_x < 0)  # On the wrong side, the end of an interval misleads.
-    covers = (abs(ink[0] - xs[:, None]) < half_w + 2) & (abs(ink[1] - ys[:, None]) < half_h + 1)
+    covers = (abs(drawn[0] - xs[:, None]) < half_w + 2) & (abs(drawn[1] - ys[:, None]) < half_h + 1)
     covered = covers.sum(axis=1)
     order = np.argsort(cost + 170 * (covered > 0) + 4 * covered, kind="stable")
 
@@ -100,8 +98,8 @@ def _places(
         end_x = min(max(x, at_x - half_w), at_x + half_w)
         end_y = min(max(y, at_y - half_h), at_y + half_h)
         leader = None
-        if label.leader and math.hypot(end_x - x, end_y - y) > 12 + ring:
-            # An upright leader would seem to lengthen the line at an interval's end.
+        if label.leader and math.hypot(end_x - x, end_y - y) > 12 + radius:
+            # A vertical leader would seem to lengthen the line at an interval's end.
             leader = (x, y, at_x if side_x and abs(end_x - x) < 10 else end_x, end_y)
         yield Placed(text, at_x, at_y, half_w, half_h, leader)
 
@@ -112,7 +110,7 @@ def _radius_at(label: Label, marks: Sequence[Mark]) -> float:
     return max((dot.radius for dot in dots if (dot.x, dot.y) == (label.x, label.y)), default=0)
 
 
-def _inked_points(marks: Sequence[Mark], box: Box) -> NDArray[np.float64]:
+def _drawn_points(marks: Sequence[Mark], box: Box) -> Array:
     """Return x and y of points that follow every line, bar and marker."""
     points = [np.empty((2, 0))]
     for mark in marks:
@@ -132,7 +130,7 @@ def _inked_points(marks: Sequence[Mark], box: Box) -> NDArray[np.float64]:
     return np.concatenate(points, axis=1)
 
 
-def _along(x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.float64]:
+def _along(x: Array, y: Array) -> Array:
     """Return evenly spaced points along a line, skipping its gaps."""
     if x.size < 2:
         return np.empty((2, 0))

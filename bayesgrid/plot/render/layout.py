@@ -1,7 +1,5 @@
 """Where each panel of a scene sits, in pixels from the top left corner."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
@@ -65,7 +63,7 @@ def boxes(scene: Scene) -> list[Box]:
         tops = np.full(len(panels), above.max())
     before = np.array(
         [
-            max(round(y_tick_width(panel, height)) + (28 if panel.ylabel else 10), 24)
+            max(round(y_tick_width(panel, height)) + (31 if panel.ylabel else 10), 24)
             for panel, height in zip(panels, heights, strict=True)
         ]
     )

@@ -1,7 +1,5 @@
 """Draw a scene with matplotlib, touching none of its global settings."""
 
-from __future__ import annotations
-
 import io
 import textwrap
 from dataclasses import replace
@@ -16,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
-from matplotlib.ticker import Formatter, Locator
+from matplotlib.ticker import Locator
 
 from bayesgrid.plot.render import style
 from bayesgrid.plot.render.labels import place_labels
@@ -37,20 +35,6 @@ from bayesgrid.plot.scene.marks import (
 PIXELS_PER_INCH = 96
 _POINT = 72 / PIXELS_PER_INCH  # points in a pixel
 _INK = style.COLORS["ink"]
-
-
-def to_figure(scene: Scene, *, caption: bool = False) -> Figure:
-    """Return the scene as a figure that pyplot does not know of, laid out like its SVG."""
-    lines = textwrap.wrap(scene.caption, 88) if caption else []
-    height = scene.height + (20 * len(lines) + 10 if lines else 0)
-    size = (style.WIDTH / PIXELS_PER_INCH, height / PIXELS_PER_INCH)
-    figure = Figure(size, dpi=PIXELS_PER_INCH, facecolor="white")
-    for panel, ax in zip(scene.panels, add_axes(scene, figure), strict=True):
-        draw_panel(panel, ax)
-    if lines:
-        top = 1 - (scene.height + 4) / height
-        figure.text(0.02, top, "\n".join(lines), va="top", color=_INK, **_font(style.TICK_TEXT))
-    return figure
 
 
 def add_axes(scene: Scene, figure: Figure) -> list[Axes]:
@@ -88,8 +72,15 @@ def to_png(scene: Scene, *, caption: bool = False, scale: float = 1.5) -> bytes:
     >>> bg.plot.to_png(bg.plot.Scene([panel], alt="A line."))[1:4]
     b'PNG'
     """
+    lines = textwrap.wrap(scene.caption, 88) if caption else []
+    height = scene.height + (20 * len(lines) + 10 if lines else 0)
+    size = (style.WIDTH / PIXELS_PER_INCH, height / PIXELS_PER_INCH)
+    figure = Figure(size, dpi=PIXELS_PER_INCH, facecolor="white")  # unknown to pyplot
+    for panel, ax in zip(scene.panels, add_axes(scene, figure), strict=True):
+        draw_panel(panel, ax)
+    top = 1 - (scene.height + 4) / height
+    figure.text(0.02, top, "\n".join(lines), va="top", color=_INK, **_font(style.TICK_TEXT))
     file = io.BytesIO()
-    figure = to_figure(scene, caption=caption)
     figure.savefig(file, format="png", dpi=PIXELS_PER_INCH * scale, metadata={"Software": None})
     return file.getvalue()
 
@@ -108,7 +99,7 @@ def draw_panel(panel: Panel, ax: Axes) -> None:
     room = _box_of(ax).width
     ax.set_title(_wrapped(panel.title, room), loc="left", y=1, color=_INK, pad=9, **_font())
     ax.set_xlabel(style.shorten(panel.xlabel, room), color=_INK, **_font())
-    ax.set_ylabel(panel.ylabel, color=_INK, labelpad=2.5, **_font())
+    ax.set_ylabel(panel.ylabel, color=_INK, labelpad=5, **_font())
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines["left"].set_visible(panel.yticks != ())
     ax.spines[:].set_color(style.COLORS["muted"])
@@ -116,7 +107,7 @@ def draw_panel(panel: Panel, ax: Axes) -> None:
     for axis in (ax.xaxis, ax.yaxis):
         locator = _TickLocator(ax, axis is ax.xaxis, panel.whole_x)
         axis.set_major_locator(locator)
-        axis.set_major_formatter(_TickFormatter(locator))
+        axis.set_major_formatter(locator.text)
         if (own := panel.xticks if axis is ax.xaxis else panel.yticks) is not None:
             axis.set_ticks([at for at, _ in own], [text for _, text in own], parse_math=False)
 
@@ -187,25 +178,16 @@ class _TickLocator(Locator):
 
     def ticks(self) -> Ticks:
         box = _box_of(self.ax)
+        # Ticks take most of matplotlib's time, so large axes get no more than middling ones.
         if self.across:
-            # Ticks take most of matplotlib's time, so wide axes get no more than narrower ones.
             return x_ticks(replace(box, width=min(box.width, 400)), self.whole)
-        return ticks(*box.ylim, box.height, False)
+        return ticks(*box.ylim, min(box.height, 210), False)
 
     def __call__(self) -> list[float]:
         return [place for place, _ in self.ticks()]
 
-
-class _TickFormatter(Formatter):
-    def __init__(self, locator: _TickLocator) -> None:
-        self.locator = locator
-
-    def __call__(self, x: float, pos: int | None = None) -> str:
-        return self.format_ticks([x])[0]
-
-    def format_ticks(self, values: list[float]) -> list[str]:
-        texts = dict(self.locator.ticks())
-        return [texts.get(x, f"{x:g}") for x in values]
+    def text(self, x: float, _: object) -> str:
+        return dict(self.ticks()).get(x, f"{x:g}")
 
 
 class _LabelPlacer(Artist):

@@ -45,13 +45,13 @@ def _letter_width(letter: str) -> float:
     return 0.72 if letter.isupper() else 0.62
 
 
-def shorten(text: str, width: float, size: float = TEXT) -> str:
+def shorten(text: str, width: float) -> str:
     """Cut each line of `text` to `width` pixels, ending it with an ellipsis."""
-    if text_width(text, size) <= width:
+    if text_width(text) <= width:
         return text
     if "\n" in text:
-        return "\n".join(shorten(line, width, size) for line in text.split("\n"))
-    text = text[: int(width / (0.3 * size))]
-    while text and text_width(text + "…", size) > width:
+        return "\n".join(shorten(line, width) for line in text.split("\n"))
+    text = text[: int(width / (0.3 * TEXT))]
+    while text and text_width(text + "…") > width:
         text = text[:-1]
     return text.rstrip() + "…"

@@ -1,7 +1,5 @@
 """Write a scene as SVG that scales with its container and follows JupyterLab's theme."""
 
-from __future__ import annotations
-
 from html import escape
 
 import numpy as np

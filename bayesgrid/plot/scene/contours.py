@@ -1,7 +1,5 @@
 """A joint grid as marks: its highest-density regions, and a marginal's outline."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,6 @@
 """Probabilities of separate values, pooled into bins."""
 
-from __future__ import annotations
-
+import math
 from collections.abc import Iterable
 from typing import Literal
 
@@ -22,12 +21,8 @@ class Bins:
     def _below(self, x: Array | float, side: Literal["left", "right"] = "left") -> Array:
         return self._totals[np.searchsorted(self.values, x, side)]
 
-    def probability(self, low: float, high: float) -> float:
-        """Return the probability of the values from `low` to `high`, both included."""
-        return float(self._below(high, "right") - self._below(low))
-
     def span(self, low: float, high: float) -> tuple[float, float]:
-        """Return the ends of the area that equals that probability.
+        """Return the ends of the area that equals the probability from `low` to `high`, included.
 
         A bin that holds an end is divided in proportion to its probability on each side.
         """
@@ -36,18 +31,11 @@ class Bins:
         return start, stop
 
 
-def tally(ordered: Array, tolerance: float) -> tuple[Array, Array]:
-    """Return the distinct values of sorted draws and their shares, ignoring rounding errors."""
-    starts = np.flatnonzero(np.append(True, ordered[1:] > ordered[:-1] + tolerance))
-    return ordered[starts], np.diff(starts, append=ordered.size) / ordered.size
-
-
-def even_edges(draws: Array, least_width: float) -> Array:
-    """Return edges by Rice's rule, or fewer if the bins would be under `least_width`."""
-    edges = np.histogram_bin_edges(draws, "rice")
-    if edges[1] - edges[0] < least_width:
-        return np.histogram_bin_edges(draws, max(round(np.ptp(edges) / least_width), 1))
-    return edges
+def even_edges(ordered: Array, least_width: float) -> Array:
+    """Return edges for sorted draws by Rice's rule, but no closer than about `least_width`."""
+    by_rice = math.ceil(2 * ordered.size ** (1 / 3))
+    most = max(round((ordered[-1] - ordered[0]) / least_width), 1)
+    return np.linspace(ordered[0], ordered[-1], min(by_rice, most) + 1)
 
 
 def moved_to(edges: Array, cuts: Iterable[float]) -> Array:

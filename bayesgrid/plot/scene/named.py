@@ -1,6 +1,4 @@
-"""Probabilities of named hypotheses, as level bars."""
-
-from __future__ import annotations
+"""Probabilities of named hypotheses, as horizontal bars."""
 
 from collections.abc import Mapping, Sequence
 

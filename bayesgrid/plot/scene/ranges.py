@@ -1,7 +1,5 @@
 """Choose the limits of an axis."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from typing import Any
@@ -18,9 +16,8 @@ _DOUBLINGS = 5
 def bulk(d: Distribution) -> Range:
     """Return the stretch that holds nearly all of `d`, without the far end of a heavy tail."""
     ends = d.quantile([0.0005, 0.025, 0.975, 0.9995])
-    if isinstance(d, Draws):  # Arithmetic, such as the odds of 1, can make a draw infinite.
-        finite = d.sorted[slice(*np.searchsorted(d.sorted, [-1e300, 1e300]))]
-        ends = np.clip(ends, finite[0], finite[-1]) if finite.size else np.zeros(4)
+    if isinstance(d, Draws):
+        ends = np.clip(ends, *d._finite[[0, -1]]) if d._finite.size else np.zeros(4)
     first, low, high, last = ends
     reach = 0.4 * (high - low) or math.inf
     return float(max(first, low - reach)), float(min(last, high + reach))
@@ -79,6 +76,11 @@ def stepped(limits: Range, *needed: float) -> Range:
     return low - extra(low - min(finite)), high + extra(max(finite) - high)
 
 
+def tolerance(xlim: Range) -> float:
+    """Return a distance too small to see, yet larger than the rounding error of a grid."""
+    return (xlim[1] - xlim[0]) * 1e-9
+
+
 def _is_point(low: float, high: float) -> bool:
     return math.isclose(low, high, rel_tol=1e-14)
 
@@ -91,8 +93,10 @@ def _limits(d: Distribution) -> Range:
     return max(0.0 if low >= 0 else -math.inf, d.parameter_range[0]), d.parameter_range[1]
 
 
-def checked_range(xlim: Any) -> Range:
-    """Return a user's `xlim` as two floats."""
+def checked_range(xlim: Any) -> Range | None:
+    """Return a user's `xlim` as two floats, if one was given."""
+    if xlim is None:
+        return None
     try:
         low, high = np.asarray(xlim, float)
         if -math.inf < low < high < math.inf:

@@ -1,7 +1,5 @@
 """Prior, scaled likelihood and posterior on one pair of axes."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -9,14 +7,14 @@ import numpy as np
 from bayesgrid.distributions import Discrete, Distribution
 from bayesgrid.plot.scene.marks import Label, Mark
 from bayesgrid.plot.scene.ranges import Range, bulk, view
-from bayesgrid.plot.scene.shapes import HEADROOM, Shape, of_curve, shape_of
-from bayesgrid.text.checks import Array
+from bayesgrid.plot.scene.shape_of import of_curve, shape_of
+from bayesgrid.plot.scene.shapes import HEADROOM, Shape
 
 
 def update_view(prior: Distribution, data: Any, post: Distribution) -> Range:
-    """Return x limits for all three curves, or for the posterior if that would be a needle."""
+    """Return x limits for all three curves, or for the posterior alone if it is very narrow."""
     low, high = bulk(post)
-    likely = likelihood_bulk(data, (low, high))
+    likely = _likelihood_bulk(data, (low, high))
     both = [prior, post] if prior.is_proper else [post]
     for candidate in (view(*both, include=likely), view(post, include=likely)):
         start, stop = max(candidate[0], data.bounds[0]), min(candidate[1], data.bounds[1])
@@ -25,7 +23,7 @@ def update_view(prior: Distribution, data: Any, post: Distribution) -> Range:
     return view(post)
 
 
-def likelihood_bulk(data: Any, near: Range) -> tuple[float, ...]:
+def _likelihood_bulk(data: Any, near: Range) -> tuple[float, ...]:
     """Return the ends of the stretch where the likelihood is high, searching out from `near`."""
     if not data.size:
         return ()
@@ -52,7 +50,8 @@ def update_shapes(
     else:
         low, high = np.clip(data.bounds, *xlim)
         x = np.union1d(np.linspace(low, high, 300), np.clip(after.x, low, high))
-        heights = _relative_likelihood(data, x)
+        logs = data.log_likelihood(x)
+        heights = np.exp(logs - logs.max(initial=-1e300, where=logs < np.inf))
         likelihood = of_curve(x, heights / (np.trapezoid(heights, x) or 1), xlim)
     return {"prior": before, "likelihood": likelihood, "posterior": after}
 
@@ -81,20 +80,15 @@ def name_labels(
             x = np.append(x, shape.x[np.minimum(y, shape.top).argmax()])
             y = np.interp(x, shape.x, shape.y, left=0, right=0)
         gaps = [y - np.interp(x, o.x, o.y, 0, 0) for o in shapes if o is not shape and o.x.size]
-        clear = np.min([np.where(gap > 0, gap, -0.15 * gap) for gap in gaps] or [y], axis=0)
-        # Curves that coincide are told apart by naming each on a different side.
-        lean = (x - low) / (high - low) * (-1) ** index
-        flank = -abs(y - 0.7 * min(shape.top, ceiling))
-        score = np.minimum(clear, 0.3 * ceiling) + 0.1 * flank + 0.05 * ceiling * lean
+        # A gap above another curve is worth more than a gap below one.
+        clearance = np.min([np.where(gap > 0, gap, -0.15 * gap) for gap in gaps] or [y], axis=0)
+        # Curves that coincide are told apart by naming each on a different side, 70% of the way up.
+        side = (x - low) / (high - low) * (-1) ** index
+        off_height = abs(y - 0.7 * min(shape.top, ceiling))
+        score = np.minimum(clearance, 0.3 * ceiling) - 0.1 * off_height + 0.05 * ceiling * side
         score -= ceiling * ((y > ceiling / HEADROOM * 1.1) | (y < 0.02 * min(shape.top, ceiling)))
         peak = y.argmax()
-        stands_alone = clear[peak] > 0.3 * y[peak] and np.ptp(y) > 0.5 * y[peak]
-        best = peak if stands_alone and y[peak] < 0.9 * ceiling else score.argmax()
+        clear_peak = clearance[peak] > 0.3 * y[peak] and np.ptp(y) > 0.5 * y[peak]
+        best = peak if clear_peak and y[peak] < 0.9 * ceiling else score.argmax()
         labels.append(Label(x[best], min(y[best], ceiling), name, color))
     return labels
-
-
-def _relative_likelihood(data: Any, x: Array) -> Array:
-    logs = data.log_likelihood(x)
-    highest = logs.max(initial=-np.inf)
-    return np.exp(logs - highest) if np.isfinite(highest) else np.zeros(x.size)
