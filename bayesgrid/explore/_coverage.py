@@ -10,13 +10,7 @@ from bayesgrid.distributions import Discrete
 from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.priors import adjustable_prior
 from bayesgrid.explore.common.sliders import handle, mass_slider, round_values, seed_slider, slider
-from bayesgrid.explore.common.studies import (
-    LongRun,
-    Studies,
-    check_repeatable,
-    long_run,
-    repeat_study,
-)
+from bayesgrid.explore.common.studies import LongRun, Studies, check_proper, long_run, repeat_study
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.plot import Curve, Label, Markers, Panel, Scene, segments
@@ -63,8 +57,14 @@ def coverage(
     0.353
     """
     prior, data = inputs.problem(prior, data)
-    check_repeatable(prior, data)
-    prior = inputs.updated(prior, inputs.resized(data, 0))  # cut to the parameter's range
+    if not data.most_resized:
+        raise ValueError(
+            "Repeating a study needs a model that is the same for every observation. "
+            "A Likelihood, or a model with covariates, cannot simulate new data."
+        )
+    check_proper(prior)
+    if prior.prob(below=data.bounds[0]) + prior.prob(above=data.bounds[1]):
+        prior = inputs.updated(prior, inputs.resized(data, 0))  # Cut it to the parameter's range.
     post, symbol = inputs.updated(prior, data), inputs.symbol(xlabel)
     low, high = update_view(prior, data, post)
     room = 0.5 * np.ptp(bulk(post))
@@ -82,12 +82,17 @@ def coverage(
         before = build_prior(prior_weight=weight)
         return long_run(before, inputs.resized(data, trials), mass, places)
 
+    @lru_cache(8)
+    def studies_at(fixed: float | None, weight: float, trials: int, seed: int) -> Any:
+        return repeat_study(
+            build_prior(prior_weight=weight), inputs.resized(data, trials), fixed, seed
+        )
+
     def draw(
         truth: str, theta: float, prior_weight: float, trials: int, mass: float, seed: int
     ) -> tuple[Scene, dict[str, Any]]:
         fixed = theta if truth == _FIXED else None
-        before = build_prior(prior_weight=prior_weight)
-        studies = repeat_study(before, inputs.resized(data, trials), fixed, mass, seed)
+        studies = studies_at(fixed, prior_weight, trials, seed)(mass)
         hits, level = int(studies.hit.sum()), format_percent(mass)
         count = f"{hits} of {studies.hit.size}"
         title = f"{count} intervals hold {symbol}"

@@ -1,5 +1,6 @@
 """Repeated studies, simulated and in the long run, for the coverage explorer."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,28 +34,30 @@ class LongRun(NamedTuple):
     average: float
 
 
-def check_repeatable(prior: Any, data: Any) -> None:
-    """Refuse a problem from which no new study can be simulated."""
-    if not data.most_resized:
-        raise ValueError(
-            "Repeating a study needs a model that is the same for every observation. "
-            "A Likelihood, or a model with covariates, cannot simulate new data."
-        )
+def check_proper(prior: Any) -> None:
+    """Refuse a prior that cannot be sampled."""
     if not prior.is_proper:
         raise ValueError("This prior has an infinite area, so no true value can be drawn from it.")
 
 
-def repeat_study(prior: Any, data: Any, theta: float | None, mass: float, seed: int) -> Studies:
-    """Simulate studies like `data`, at `theta` or else at values drawn from the prior."""
-    check_repeatable(prior, data)
+def repeat_study(
+    prior: Any, data: Any, theta: float | None, seed: int
+) -> Callable[[float], Studies]:
+    """Simulate studies like `data`, at `theta` or else at values drawn from the prior.
+
+    Returns the function from a mass to their intervals.
+    """
+    check_proper(prior)
     statistic, rng = data.statistic(), np.random.default_rng(seed)
     levels, place = rng.random((2, _STUDIES if statistic else _MODEL_STUDIES))
     true = prior.quantile(np.sort(place)) if theta is None else np.full(levels.size, theta)
     if statistic:
         outcomes = statistic.quantile(true, levels)
-        return Studies(true, *credible_intervals(statistic, prior, outcomes, (1 - mass) / 2))
-    found = [updated(prior, data.repeated(x, rng)).eti(mass) for x in true]
-    return Studies(true, *np.transpose([(each.low, each.high) for each in found]))
+        return lambda mass: Studies(
+            true, *credible_intervals(statistic, prior, outcomes, (1 - mass) / 2)
+        )
+    posteriors = [updated(prior, data.repeated(x, rng)) for x in true]
+    return lambda mass: Studies(true, *np.transpose([tuple(d.eti(mass)) for d in posteriors]))
 
 
 def long_run(prior: Any, data: Any, mass: float, thetas: Array) -> LongRun | None:
