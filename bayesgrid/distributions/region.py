@@ -35,7 +35,7 @@ class Region(NamedTuple):
 
     @classmethod
     def read(cls, *ends: Any) -> tuple[Any, "Region"]:
-        """Like `named`, where an end may be a distribution; the region is then for θ less it."""
+        """Like `named`, but one end may be a distribution. The region is then for θ minus that."""
         given = [end for end in ends if end is not None]
         if not any(hasattr(end, "cdf") for end in given):
             return None, cls.named(*ends)

@@ -69,6 +69,7 @@ def coverage(
     low, high = update_view(prior, data, post)
     room = 0.5 * np.ptp(bulk(post))
     low, high = np.clip([low - room, high + room], *data.bounds).tolist()
+    # Whether most values drawn from the prior would fall off the axis.
     vague = np.ptp(view(prior)) > 1.5 * (high - low)
     thetas = round_values((low, high))
     if isinstance(prior, Discrete):
@@ -129,7 +130,7 @@ def _studies_panel(
 ) -> Panel:
     """Return one row for each study, thick and orange if its interval misses."""
     (true, lows, highs), hit = studies, studies.hit
-    if vague and fixed is None:  # Most draws would fall off the axis, so move each to 0.
+    if vague and fixed is None:  # Move each true value to 0.
         true, lows, highs = 0 * true, lows - true, highs - true
         half = (xlim[1] - xlim[0]) / 2
         xlim, xlabel = (-half, half), "distance from the truth"

@@ -144,7 +144,7 @@ def _penalty_marks(
         marks = shape.shade(low, guess, "muted", 0.3) + shape.shade(guess, high, opacity=0.2)
         sides = [(low, guess, d.prob(below=guess)), (guess, high, d.prob(above=guess))]
         labels = [area_label(shape, a, b, percent(p)) for a, b, p in sides]
-        return [*marks, *shape.body(), *labels]
+        return [*marks, *shape.outline(), *labels]
     x = np.clip(guess + (high - low) * np.linspace(-0.36, 0.36, 61), low, high)
     parabola = shape.top * (3 * (x - guess) / (high - low)) ** 2
     arms = [guess - (high - low) / 4, guess + (high - low) / 4]

@@ -72,6 +72,7 @@ def grid(prior: Any = None, data: Any = None, *, xlabel: str = "θ") -> Explorer
     peak = float(data.log_likelihood(fine.values).max())
     shift = peak if abs(peak) > 200 else 0.0
     usual = grid_of(prior, data, bounds, 21)
+    # The usual height of each step's bars, so that its axis holds still as the controls move.
     tops = {step: heights.max() for step, heights in _columns(usual, shift).items()}
     tops["prior"] = max(tops["prior"], shape_of(prior, bounds).top if prior.is_proper else 0)
     tops["likelihood"] = np.exp(peak - shift)

@@ -16,7 +16,7 @@ from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.plot import Band, Curve, Label, Markers, Panel, Scene, segments
 from bayesgrid.plot.scene.marks import Mark
 from bayesgrid.plot.scene.ranges import close_view
-from bayesgrid.plot.scene.regions import interval_marks, rule
+from bayesgrid.plot.scene.regions import dashed_line, interval_marks
 from bayesgrid.plot.scene.shape_of import shape_of
 from bayesgrid.plot.scene.shapes import Histogram, Shape
 from bayesgrid.plot.scene.wording import in_words
@@ -53,6 +53,7 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     slices = _of_density(d, target) if isinstance(d, Continuous) else _of_bars(d, shape)
     order = np.argsort(-slices.heights, kind="stable")
     heights, held = slices.heights[order], np.append(0, np.cumsum(slices.masses[order]))
+    # The level that leaves `mass` above it: from the slices, or exactly where that agrees.
     rough = heights[min(int(np.searchsorted(held, mass - 1e-12)), order.size) - 1]
     start = float(next((x for x in slices.exact if math.isclose(x, rough, rel_tol=0.05)), rough))
     ceiling = 1.2 * max(shape.top, start)
@@ -66,9 +67,9 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
         found, level = slices.set_above(waterline), f"{waterline:.3g}"
         rounded = Interval(found.pieces, float(format_probability(found.mass)))
         left = _water(shape.xlim, waterline)
-        left += interval_marks(shape, rounded) if found.pieces else shape.body()
+        left += interval_marks(shape, rounded) if found.pieces else shape.outline()
         left.append(knob(0.96 * shape.xlim[0] + 0.04 * shape.xlim[1], waterline, "sky"))
-        right = [*_water((0, 100), waterline), trace, rule(100 * mass, ceiling, "accent")]
+        right = [*_water((0, 100), waterline), trace, dashed_line(100 * mass, ceiling, "accent")]
         right += [Markers(min(100 * found.mass, 100), waterline, "posterior", radius=8)]
         right += [Label(100 * mass, 0.95 * ceiling, format_percent(mass), "accent", "left")]
         panels = [

@@ -15,7 +15,7 @@ from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.models.statistic import Statistic
 from bayesgrid.plot import Label, Panel, Scene
 from bayesgrid.plot.scene.ranges import Range, view
-from bayesgrid.plot.scene.regions import beyond_labels, rule, two_areas
+from bayesgrid.plot.scene.regions import beyond_labels, dashed_line, two_areas
 from bayesgrid.plot.scene.shape_of import MOST_BARS, of_masses, shape_of
 from bayesgrid.plot.scene.shapes import Shape, stepped_ceiling
 from bayesgrid.plot.scene.updating import name_labels
@@ -119,6 +119,9 @@ def _outcomes_panel(statistic: Statistic, theta: float, thetas: Range, p_value: 
     ceiling = stepped_ceiling(0.8 / statistic.moments(middle)[1], shape)
     marks = two_areas(shape, (seen, math.inf), "purple", "muted")
     text = f"seen: {seen:.6g}\np: {probability(p_value)}"
-    marks += [rule(seen, 0.8 * ceiling, "purple"), Label(seen, 0.8 * ceiling, text, "purple")]
+    marks += [
+        dashed_line(seen, 0.8 * ceiling, "purple"),
+        Label(seen, 0.8 * ceiling, text, "purple"),
+    ]
     title = f"If it is {theta:.10g}, what data come?"
     return shape.panel(marks, xlabel=statistic.name, ylim=(0, ceiling), title=title)

@@ -5,14 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from bayesgrid.distributions import Discrete, Distribution, Normal, Uniform
+from bayesgrid.distributions import Distribution, Normal, Uniform
 from bayesgrid.explore.common.sliders import knob, round_values, slider
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import Joint, grid
 from bayesgrid.models import NormalData
 from bayesgrid.plot import Band, Curve, Label, Panel, Scene, segments
-from bayesgrid.plot.scene.contours import checked_masses, outline, regions
+from bayesgrid.plot.scene.contours import (
+    checked_masses,
+    density_regions,
+    is_discrete,
+    marginal_line,
+)
 from bayesgrid.plot.scene.marks import Mark
 from bayesgrid.plot.scene.ranges import stepped
 from bayesgrid.plot.scene.wording import in_words
@@ -58,9 +63,9 @@ def joint(
     known: Any = joint.marginal(held)
     (free,) = set(joint.parameters) - {held}
     marginal = joint.marginal(free)
-    contours, (xlim, ylim) = regions(joint, shares, free)
+    contours, (xlim, ylim) = density_regions(joint, shares, free)
 
-    if isinstance(joint.prior[held], Discrete):
+    if is_discrete(joint, held):
         stops = [x for x in joint.values[held].tolist() if ylim[0] <= x <= ylim[1] and known.pmf(x)]
     else:
         low, high = np.clip(known.quantile([1e-6, 1 - 1e-6]), *ylim)
@@ -70,7 +75,7 @@ def joint(
 
     def line(d: Distribution) -> tuple[Array, Array]:
         """The outline of `d`, without the low tails that are out of view."""
-        x, y = outline(joint, free, d)
+        x, y = marginal_line(joint, free, d)
         kept = np.flatnonzero(((x >= xlim[0]) & (x <= xlim[1])) | (y > 0.15 * y.max()))
         return x[kept[0] : kept[-1] + 1], y[kept[0] : kept[-1] + 1]
 
@@ -79,7 +84,7 @@ def joint(
     ceiling = 1.6 * max(heights.max(), line(joint.given(**{held: start}))[1].max())
     shoulder = marginal.quantile(0.1)
     named = Label(shoulder, np.interp(shoulder, places, heights), "marginal", side="left")
-    ylabel = "probability" if isinstance(joint.prior[free], Discrete) else "density"
+    ylabel = "probability" if is_discrete(joint, free) else "density"
     percent, span = format_percent(shares[0]), xlim[1] - xlim[0]
     unknown = in_words(marginal.eti(shares[0]), span)
 
@@ -91,16 +96,10 @@ def joint(
         left = [*contours, cut, knob(0.95 * xlim[0] + 0.05 * xlim[1], value, "accent")]
         right: list[Mark] = [Band(x, y, "accent", 0.2), overall, Curve(x, y, "accent")]
         right += [Label(x[y.argmax()], y.max(), f"given {text}", "accent"), named]
+        up = stepped((0, ceiling), y.max())
         panels = [
             Panel(left, xlim, ylim, free, held, "joint"),
-            Panel(
-                right,
-                xlim,
-                stepped((0, ceiling), y.max()),
-                free,
-                ylabel,
-                "conditional and marginal",
-            ),
+            Panel(right, xlim, up, free, ylabel, "conditional and marginal"),
         ]
         caption = (
             f"Given {text}, the {percent} equal-tailed interval for {free} is "

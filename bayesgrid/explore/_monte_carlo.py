@@ -16,7 +16,7 @@ from bayesgrid.plot import Band, Curve, Label, Markers, Panel, Scene, segments
 from bayesgrid.plot.scene.histogram import Bins
 from bayesgrid.plot.scene.marks import Mark
 from bayesgrid.plot.scene.ranges import Range, bulk, stepped, tolerance, view
-from bayesgrid.plot.scene.regions import reference_line, rule
+from bayesgrid.plot.scene.regions import dashed_line, reference_line
 from bayesgrid.plot.scene.shape_of import of_bins, of_masses, shape_of
 from bayesgrid.plot.scene.shapes import Shape, stepped_ceiling
 from bayesgrid.plot.scene.wording import numbers, probability
@@ -88,7 +88,7 @@ def monte_carlo(
         marks = shape.shade(-math.inf, edge, "muted", 0.3)
         marks += shape.shade(edge, math.inf, opacity=0.5)
         marks += [
-            rule(cut, 0.9 * ceiling, "muted"),
+            dashed_line(cut, 0.9 * ceiling, "muted"),
             Label(cut, 0.9 * ceiling, f"{cut:.10g}", "muted"),
         ]
         marks += reference_line(truth, "true posterior", 0.4)

@@ -121,7 +121,7 @@ def _prior_panel(
 ) -> Panel:
     shape = shape_of(fitted, xlim)
     ceiling = stepped_ceiling(usual_top, shape, room=1.45)
-    marks = shape.shade(-math.inf, below, "prior", 0.25) + shape.body("prior")
+    marks = shape.shade(-math.inf, below, "prior", 0.25) + shape.outline("prior")
     # The handles differ in height, so that both can be seen when they are close.
     marks += [*handle(guess, 0.75 * ceiling), *handle(below, 0.9 * ceiling, "accent")]
     marks += [
@@ -135,7 +135,7 @@ def _predicted_panel(predicted: Distribution, middle: Range, xlim: Range, name: 
     shape = shape_of(predicted, xlim)
     # Start from three times the height that evenly spread data would have.
     ceiling = stepped_ceiling(3 / (xlim[1] - xlim[0]), shape)
-    marks = shape.shade(*middle, "purple") + shape.body("purple")
+    marks = shape.shade(*middle, "purple") + shape.outline("purple")
     marks += beyond_labels(predicted, shape.xlim, ceiling / 2)
     return shape.panel(marks, xlabel=name, ylim=(0, ceiling), title="The data that it predicts")
 

@@ -9,11 +9,11 @@ import numpy as np
 from ipywidgets import ToggleButtons
 from scipy.special import expit, logit
 
-from bayesgrid.distributions import Continuous, Distribution, Draws, Interval
+from bayesgrid.distributions import Distribution, Draws, Interval
 from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.sliders import mass_slider
 from bayesgrid.explore.widget.explorer import Explorer
-from bayesgrid.inference import Grid, posterior
+from bayesgrid.inference.discrete_posterior import exact_source
 from bayesgrid.plot import Label, Panel, Scene
 from bayesgrid.plot.scene.marks import Mark
 from bayesgrid.plot.scene.ranges import Range, close_view, stepped
@@ -54,8 +54,8 @@ def scale(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     89% HPDI: [0.515, 0.898]
     """
     d, own = inputs.distribution(d), inputs.symbol(xlabel)
-    if isinstance(d, Grid) and isinstance(d.prior, Continuous):
-        d = posterior(d.prior, d.data)
+    if d.route == "grid":
+        d = exact_source(d)
     scales = _scales_for(d, own)
 
     @cache
@@ -103,7 +103,7 @@ def scale(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
         shading = [m for piece in highest.pieces for m in shape.shade(*piece, rows[3][2], 0.25)]
         names = tuple((-row, name) for row, (name, _, _) in enumerate(rows))
         panels = [
-            shape.panel(shading + shape.body(), xlabel="", ylim=ylim, weight=1.15),
+            shape.panel(shading + shape.outline(), xlabel="", ylim=ylim, weight=1.15),
             Panel(bars, xlim, (-3.6, 0.6), xlabel if scale == own else scale, "", yticks=names),
         ]
         result = {"eti": equal, "hpdi": highest}

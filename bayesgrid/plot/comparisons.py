@@ -168,7 +168,7 @@ def sensitivity(
 
 def grid_marks(name: str, bars: Shape, truth: Shape | None = None) -> list[Mark]:
     """Return a grid's shape under the true density, both labelled."""
-    marks = bars.shade(-np.inf, np.inf) + bars.body()
+    marks = bars.shade(-np.inf, np.inf) + bars.outline()
     if truth:
         marks += regions.reference_line(truth, "true density", 0.6)
     if bars.x.size:

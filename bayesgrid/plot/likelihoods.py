@@ -127,7 +127,10 @@ def likelihood(
     if best is not None and (best in data.bounds or not xlim or xlim[0] < best < xlim[1]):
         text = f"highest at {numbers(best, scale=np.ptp(bulk(scaled)))[0]}"
         top = shape.height(best)
-        marks += [regions.rule(best, top, "likelihood"), Label(best, top, text, "likelihood")]
+        marks += [
+            regions.dashed_line(best, top, "likelihood"),
+            Label(best, top, text, "likelihood"),
+        ]
         alt += f" It is {text}."
     panel = shape.panel(marks, xlabel=xlabel, ylabel=ylabel, title=title or "")
     return draw(Scene([panel], alt), ax)

@@ -54,9 +54,9 @@ def probability(
     # Move each end slightly, to take in or leave out a value that lies exactly on it.
     slack = tolerance(shape.xlim)
     start, stop = low + (-slack if has_low else slack), high + (slack if has_high else -slack)
-    marks = shape.shade(start, stop) + shape.body()
+    marks = shape.shade(start, stop) + shape.outline()
     if not shape.has_bars:
-        marks += [regions.rule(x, shape.top * 1.08) for x in (low, high) if math.isfinite(x)]
+        marks += [regions.dashed_line(x, shape.top * 1.08) for x in (low, high) if math.isfinite(x)]
     marks.append(regions.area_label(shape, start, stop, probability_text(p, d)))
     marks += regions.beyond_labels(d, shape.xlim, 0.1 * shape.top, [(start, max(start, stop))])
     panel = shape.panel(marks, xlabel=xlabel, title=claim if title is None else title)
@@ -99,7 +99,7 @@ def hypothesis(
     )
     low, high = test.null_region
     marks = regions.two_areas(shape, (low, high), "accent", "posterior")
-    marks += [regions.rule(x, shape.top * 1.08) for x in (low, high) if math.isfinite(x)]
+    marks += [regions.dashed_line(x, shape.top * 1.08) for x in (low, high) if math.isfinite(x)]
     roomier = low - shape.xlim[0] > shape.xlim[1] - high
     outside = (-math.inf, low) if roomier else (high, math.inf)
     # Each label stands above its own area, where there is room however thin that area is.
@@ -145,7 +145,7 @@ def predictive_check(
     claim = statement(f"simulated {sign} observed", min(upper, lower), d)
     top, seen = shape.top * 1.08, f"observed {numbers(observed, scale=np.ptp(shape.xlim))[0]}"
     marks = regions.two_areas(shape, tail, "accent", "posterior")
-    marks += [regions.rule(observed, top, "accent"), Label(observed, top, seen, "accent")]
+    marks += [regions.dashed_line(observed, top, "accent"), Label(observed, top, seen, "accent")]
     marks += regions.beyond_labels(d, shape.xlim, 0.1 * shape.top, [tail])
     panel = shape.panel(marks, xlabel=xlabel, title=claim if title is None else title)
     alt = f"The predictive distribution of {xlabel}, with a line at the {seen}. {claim}."

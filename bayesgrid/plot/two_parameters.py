@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from bayesgrid.inference.joint import Joint
 from bayesgrid.plot.render.axes import draw
 from bayesgrid.plot.render.ticks import ticks
-from bayesgrid.plot.scene.contours import checked_masses, outline, regions
+from bayesgrid.plot.scene.contours import checked_masses, density_regions, marginal_line
 from bayesgrid.plot.scene.marks import Contour, Curve, Panel, Scene
 from bayesgrid.plot.scene.ranges import Range
 from bayesgrid.plot.scene.wording import in_words
@@ -55,7 +55,7 @@ def joint(
     shares = checked_masses(joint, masses)
     first, second = joint.parameters
     xlabel, ylabel = first if xlabel is None else xlabel, second if ylabel is None else ylabel
-    marks, ((left, right), (bottom, top)) = regions(joint, shares, first)
+    marks, ((left, right), (bottom, top)) = density_regions(joint, shares, first)
     # The marginals stand in strips of the same axes, above and to the right of the contours.
     far_right, far_top = right + 0.14 * (right - left), top + 0.25 * (top - bottom)
     x, up = _strip(joint, first, (left, right), (top, far_top))
@@ -78,7 +78,7 @@ def joint(
 
 def _strip(joint: Joint, name: str, along: Range, across: Range) -> tuple[Array, Array]:
     """A marginal's outline, scaled to stand on `across[0]` and stop short of `across[1]`."""
-    values, heights = outline(joint, name, joint.marginal(name))
+    values, heights = marginal_line(joint, name, joint.marginal(name))
     places = np.unique(np.clip(values, *along))
     heights = np.interp(places, values, heights)
     scaled = 0.92 * (across[1] - across[0]) * heights / heights.max()

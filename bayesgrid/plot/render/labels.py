@@ -1,10 +1,9 @@
 """Find each label a place inside its panel, clear of the lines and of other labels."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -32,12 +31,12 @@ class Placed:
     half_h: float
     leader: tuple[float, float, float, float] | None
 
-    def overlaps(self, other: Placed) -> bool:
+    def overlaps(self, other: Self) -> bool:
         """Return whether the two texts touch."""
         across = abs(self.x - other.x) < self.half_w + other.half_w + 4
         return across and abs(self.y - other.y) < self.half_h + other.half_h
 
-    def crosses(self, other: Placed) -> bool:
+    def crosses(self, other: Self) -> bool:
         """Return whether this leader enters the other's text, by the separating axis test."""
         if not self.leader:
             return False

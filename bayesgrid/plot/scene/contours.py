@@ -28,7 +28,9 @@ def checked_masses(joint: Any, masses: Any) -> list[float]:
     return shares
 
 
-def regions(joint: Joint, masses: list[float], across: str) -> tuple[list[Mark], list[Range]]:
+def density_regions(
+    joint: Joint, masses: list[float], across: str
+) -> tuple[list[Mark], list[Range]]:
     """Return the labelled regions that hold `masses`, and x and y limits that show them."""
     names = sorted(joint.parameters, key=lambda name: name != across)
     logs, mass = np.maximum(joint.log_density, -1e3), joint.mass
@@ -53,16 +55,16 @@ def regions(joint: Joint, masses: list[float], across: str) -> tuple[list[Mark],
         ends = np.append(ends, joint.marginal(name).quantile([0.03, 0.97]))
         margin = np.ptp(ends) / 4
         # The margin stops at an end of the prior's range, except above, where the labels go.
-        least, most = (-np.inf, np.inf) if _is_discrete(joint, name) else joint.prior[name].support
+        least, most = (-np.inf, np.inf) if is_discrete(joint, name) else joint.prior[name].support
         most += margin / 2 * (name != across)
         low, high = max(ends.min() - margin, least), min(ends.max() + margin, most)
         limits.append((float(low), float(high)))
     return [*contours, *labels], limits
 
 
-def outline(joint: Joint, name: str, d: Any) -> tuple[Array, Array]:
+def marginal_line(joint: Joint, name: str, d: Any) -> tuple[Array, Array]:
     """Return a line along a marginal or conditional `d`: its density, or a discrete one's bars."""
-    if not _is_discrete(joint, name):
+    if not is_discrete(joint, name):
         # A density that is infinite at an end is cut off at its height a little way in.
         margin = d.eti(0.98).width / 100
         inner = (d.values >= d.values[0] + margin) & (d.values <= d.values[-1] - margin)
@@ -71,7 +73,8 @@ def outline(joint: Joint, name: str, d: Any) -> tuple[Array, Array]:
     return x, np.append(d.mass, 0)[index]
 
 
-def _is_discrete(joint: Joint, name: str) -> bool:
+def is_discrete(joint: Joint, name: str) -> bool:
+    """Return whether the parameter takes only the values that its prior lists."""
     return isinstance(joint.prior[name], Discrete)
 
 
@@ -81,7 +84,7 @@ def _places(joint: Joint, name: str) -> tuple[Array, np.ndarray]:
     A discrete parameter with few values gets a block for each, with nothing between them.
     """
     values = joint.values[name]
-    if not _is_discrete(joint, name) or values.size > _MOST_BLOCKS:
+    if not is_discrete(joint, name) or values.size > _MOST_BLOCKS:
         return values, np.arange(values.size)
     half = 0.4 * (np.diff(values).min() if values.size > 1 else abs(values[0]) or 1)
     places = np.add.outer(values, half * np.array([-1.001, -1, 1, 1.001]))

@@ -1,10 +1,8 @@
 """What a picture shows, as plain data. `to_svg` and `draw` show the same scene."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, cast
+from typing import Any, Literal, Self, cast
 
 import contourpy
 import numpy as np
@@ -60,7 +58,7 @@ class Contour:
     width: float = 2.0
 
     @classmethod
-    def above(cls, x: ArrayLike, y: ArrayLike, z: ArrayLike, level: float, **style: Any) -> Contour:
+    def above(cls, x: ArrayLike, y: ArrayLike, z: ArrayLike, level: float, **style: Any) -> Self:
         """Return the area in which `z`, with a row for each x, is above `level`."""
         lines = contourpy.contour_generator(x, y, np.transpose(z), fill_type="ChunkCombinedOffset")
         (points,), (starts,) = cast(Any, lines.filled(level, np.inf))

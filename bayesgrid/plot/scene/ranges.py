@@ -86,6 +86,7 @@ def _is_point(low: float, high: float) -> bool:
 
 
 def _limits(d: Distribution) -> Range:
+    """Return the least and greatest values that the parameter could have."""
     low, high = map(float, d.support)
     if not isinstance(d, Draws) or (low >= 0 and high <= 1 and high - low >= 0.25):
         return low, high

@@ -31,7 +31,7 @@ def interval_marks(shape: Shape, interval: Interval, *, labelled: bool = True) -
     """Return the shape with `interval` shaded, and its mass and ends `labelled`."""
     pieces, slack = interval.pieces, tolerance(shape.xlim)
     marks = [mark for low, high in pieces for mark in shape.shade(low - slack, high + slack)]
-    marks += shape.body()
+    marks += shape.outline()
     edges = np.ravel(pieces if len(pieces) <= MOST_PIECES_NAMED else [interval.low, interval.high])
     edges = np.unique(edges[np.isfinite(edges)])
     heights = [max(shape.height(x), 0.07 * shape.top) for x in edges]  # seen even in a thin tail
@@ -69,7 +69,7 @@ def beyond_labels(
     ]
 
 
-def rule(x: float, top: float, color: str = "ink") -> Mark:
+def dashed_line(x: float, top: float, color: str = "ink") -> Mark:
     """Return a dashed vertical line from the axis to `top`."""
     return segments(x, 0, x, top, color=color, dash="dashed", width=1.8)
 
@@ -87,7 +87,7 @@ def two_areas(shape: Shape, region: Range, inside: str, outside: str) -> list[Ma
     marks = shape.shade(low, high, inside, 0.45)
     for part in [(-math.inf, low), (high, math.inf)]:
         marks += shape.shade(*part, outside, 0.22)
-    return marks + shape.body("muted" if shape.has_bars else outside)
+    return marks + shape.outline("muted" if shape.has_bars else outside)
 
 
 def interval_row(

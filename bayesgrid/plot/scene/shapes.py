@@ -59,13 +59,13 @@ class Shape:
         x = np.concatenate([[low], self.x[inside], [high]])
         return [Band(x, np.concatenate([[first], self.y[inside], [last]]), color, opacity)]
 
-    def body(self, color: str = "posterior") -> list[Mark]:
+    def outline(self, color: str = "posterior") -> list[Mark]:
         """Return the shape unshaded, to go on top of its shaded parts."""
         return self.line(color)
 
     def filled(self, color: str = "posterior") -> list[Mark]:
         """Return the shape as it is drawn when no part is singled out."""
-        return self.shade(-math.inf, math.inf, color, self._fill_opacity) + self.body(color)
+        return self.shade(-math.inf, math.inf, color, self._fill_opacity) + self.outline(color)
 
     def panel(self, marks: list[Mark], **settings: Any) -> Panel:
         """Return a panel whose axes suit this shape, unless `settings` say otherwise."""
@@ -113,7 +113,7 @@ class BarChart(Shape):
         kept = (self.x >= low) & (self.x <= high)
         return [Bars(self.x[kept], self.y[kept], self.width, color, min(1.5 * opacity, 1))]
 
-    def body(self, color: str = "posterior") -> list[Mark]:
+    def outline(self, color: str = "posterior") -> list[Mark]:
         across = np.add.outer(self.x, np.array([-1, -1, 1, 1, np.nan]) * self.width / 2)
         up = np.outer(self.y, [0, 1, 1, 0, np.nan])
         seen = self.y > self.top / 1000
