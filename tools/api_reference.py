@@ -15,7 +15,7 @@ PAGE = Path(__file__).resolve().parents[1] / "docs" / "api.md"
 MODULES = ["bayesgrid", "bayesgrid.plot", "bayesgrid.explore", "bayesgrid.homework"]
 MODULES += ["bayesgrid.distributions", "bayesgrid.models", "bayesgrid.inference"]  # Base classes.
 # Methods that the kit's parts call on each other, and that a notebook has no use for.
-PLUMBING = {"corners", "covering", "fit", "from_logs", "landmarks", "panels", "reweighted"}
+PLUMBING = {"corners", "covering", "fit", "from_logs", "landmarks", "panels"}
 PLUMBING |= {"sampled", "simulated", "stops", "unseal"}
 PLUMBING |= {*vars(bayesgrid.models.Data)} - {"likelihood", "log_likelihood"}
 BASES = ("bg.distributions", "bg.models", "bg.inference")

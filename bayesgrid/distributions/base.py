@@ -108,6 +108,10 @@ class Distribution(Operators, Immutable, ABC):
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
         return self._quantile(rng.random(size))
 
+    def covering(self, log_likelihood: Callable[[Array], Array]) -> Any:
+        """Return this prior; if it has too many values to list, those that matter after data."""
+        return self
+
     def var(self) -> float:
         """Return the variance, which is the square of `std`."""
         return self.std() ** 2

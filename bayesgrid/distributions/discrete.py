@@ -91,10 +91,6 @@ class Discrete(Distribution):
         result._moments, result._widths = moments, widths
         return result
 
-    def covering(self, log_likelihood: Callable[[Array], Array]) -> "Discrete":
-        """Return this prior with every value listed that matters after these data."""
-        return self
-
     def _moments_of(self, posterior: "Discrete") -> int:
         """How many moments exist for a posterior on these values."""
         return 2

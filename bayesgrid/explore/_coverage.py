@@ -63,8 +63,7 @@ def coverage(
             "A Likelihood, or a model with covariates, cannot simulate new data."
         )
     check_proper(prior)
-    if prior.prob(below=data.bounds[0]) + prior.prob(above=data.bounds[1]):
-        prior = inputs.updated(prior, inputs.resized(data, 0))  # Cut it to the parameter's range.
+    prior = inputs.updated(prior, inputs.resized(data, 0))  # cut to the parameter's range
     post, symbol = inputs.updated(prior, data), inputs.symbol(xlabel)
     low, high = update_view(prior, data, post)
     room = 0.5 * np.ptp(bulk(post))
@@ -85,9 +84,8 @@ def coverage(
 
     @lru_cache(8)
     def studies_at(fixed: float | None, weight: float, trials: int, seed: int) -> Any:
-        return repeat_study(
-            build_prior(prior_weight=weight), inputs.resized(data, trials), fixed, seed
-        )
+        before = build_prior(prior_weight=weight)
+        return repeat_study(before, inputs.resized(data, trials), fixed, seed)
 
     def draw(
         truth: str, theta: float, prior_weight: float, trials: int, mass: float, seed: int

@@ -118,10 +118,7 @@ def _outcomes_panel(statistic: Statistic, theta: float, thetas: Range, p_value: 
     shape = of_masses(x, mass / step, limits, ylabel="probability" if statistic.step else "density")
     ceiling = stepped_ceiling(0.8 / statistic.moments(middle)[1], shape)
     marks = two_areas(shape, (seen, math.inf), "purple", "muted")
-    text = f"seen: {seen:.6g}\np: {probability(p_value)}"
-    marks += [
-        dashed_line(seen, 0.8 * ceiling, "purple"),
-        Label(seen, 0.8 * ceiling, text, "purple"),
-    ]
+    text, top = f"seen: {seen:.6g}\np: {probability(p_value)}", 0.8 * ceiling
+    marks += [dashed_line(seen, top, "purple"), Label(seen, top, text, "purple")]
     title = f"If it is {theta:.10g}, what data come?"
     return shape.panel(marks, xlabel=statistic.name, ylim=(0, ceiling), title=title)

@@ -80,10 +80,8 @@ def intervals(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explo
         at = int(np.searchsorted(tails, lower_tail))
         found = Interval(((float(lows[at]), float(highs[at])),), mass)
         start = start_of(lower_tail)
-        left = [
-            *interval_marks(shape, with_mass_held(d, found)),
-            knob(start, shape.height(start), "posterior"),
-        ]
+        left = interval_marks(shape, with_mass_held(d, found))
+        left.append(knob(start, shape.height(start), "posterior"))
         # A bar shows the whole interval, even where the shading is too thin to see.
         left.append(segments(found.low, 1.12 * shape.top, found.high, 1.12 * shape.top, width=4))
         right = [*trace, Markers(lower_tail, found.width, "posterior", radius=8)]

@@ -87,20 +87,17 @@ def monte_carlo(
         ceiling = stepped_ceiling(2.2 * opening.top, shape, truth)
         marks = shape.shade(-math.inf, edge, "muted", 0.3)
         marks += shape.shade(edge, math.inf, opacity=0.5)
-        marks += [
-            dashed_line(cut, 0.9 * ceiling, "muted"),
-            Label(cut, 0.9 * ceiling, f"{cut:.10g}", "muted"),
-        ]
+        marks.append(dashed_line(cut, 0.9 * ceiling, "muted"))
+        marks.append(Label(cut, 0.9 * ceiling, f"{cut:.10g}", "muted"))
         marks += reference_line(truth, "true posterior", 0.4)
         title = f"{draws:,} draws from {grid.values.size:,} points"
+        event = f"P({symbol} > {cut:.10g})"
         panels = [
             opening.panel(marks, xlabel=xlabel, ylim=(0, ceiling), title=title),
-            _error_panel(
-                sizes, running - p_true, p_grid, p_true, f"Error in P({symbol} > {cut:.10g})"
-            ),
+            _error_panel(sizes, running - p_true, p_grid, p_true, f"Error in {event}"),
         ]
         caption = (
-            f"P({symbol} > {cut:.10g}) is {probability(p_true)}; the grid says "
+            f"{event} is {probability(p_true)}; the grid says "
             f"{probability(p_grid)} and its draws {format_probability(p_draws)}. With "
             f"{seen.in_brief()}, the 89% interval is {numbers(width, scale=width)[0]} wide, "
             "however many draws you take."

@@ -47,9 +47,7 @@ def update(
     ['posterior', 'likelihood (scaled)', 'prior']
     """
     post = posterior(prior, data)
-    prior = as_distribution(prior)
-    if isinstance(prior, Discrete):  # It may have too many values to list them all.
-        prior = prior.covering(data.log_weight_on)
+    prior = as_distribution(prior).covering(data.log_weight_on)
     if names := by_name(prior):
         scaled = posterior(Discrete(list(names)), data)
         series = {

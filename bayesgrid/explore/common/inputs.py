@@ -42,8 +42,7 @@ def problem(prior: Any, data: Any, usual_prior: Continuous = FLAT) -> tuple[Any,
         )
     data = DATA if data is None else data
     prior = _numeric(checked(usual_prior if prior is None else prior, data))
-    if isinstance(prior, Discrete):
-        prior = prior.covering(data.log_weight_on)
+    prior = prior.covering(data.log_weight_on)
     return (FLAT if prior == Uniform(0, 1) else prior), data
 
 
