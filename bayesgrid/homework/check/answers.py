@@ -14,7 +14,7 @@ from bayesgrid.text.checks import Array
 
 MAX_NUMBERS = 10_000
 MAX_TEXT = 200
-# More numbers than this are a curve, whose tiny values matter only beside its largest.
+# An answer with more numbers than this is rounded as a whole, to digits of its largest number.
 SHORT = 10
 _LETTERS = re.compile(r"[\s(\[{'\"“‘]*[a-z]([\s,;&()\[\].'\"“”‘’]+[a-z])*[\s)\]}.:'\"”’]*")
 
@@ -51,13 +51,7 @@ class Answer:
         return re.findall("[a-z]", text) if _LETTERS.fullmatch(text) else []
 
     def to_json(self) -> dict[str, Any]:
-        table = self.table and self.table.to_json()
-        fields: dict[str, Any] = {
-            "numbers": list(self.numbers),
-            "text": self.text,
-            "other": self.other,
-        }
-        fields |= {"table": table or {}, "names": list(self.names)}
+        fields = vars(self) | {"table": self.table and self.table.to_json()}
         return {name: value for name, value in fields.items() if value}
 
     @classmethod

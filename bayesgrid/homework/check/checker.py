@@ -54,7 +54,7 @@ class Homework:
         self.rng = generator(name, 0)
         self._steps: dict[str, tuple[Any, dict[str, Any]]] = {}
         self.keys: dict[str, Key] = {}
-        # Of a students' copy: this student's part of the seal, and the keys' fingerprints.
+        # Set by `unseal` in a students' copy: this student's variant, and its keys' fingerprints.
         self._sealed: dict[str, Any] = {}
         self._fingerprints: dict[str, str] = {}
         self._student, self._variants = "", 1
@@ -92,12 +92,18 @@ class Homework:
         right, wrong = self._steps[question]
         within = _apply(within, self._steps[using][0]) if using else within
         key = Key.build(right, within, wrong)
-        # A carried mistake that does no harm here is left to the question that catches it.
+        # Drop an earlier mistake that gives the right answer here, if another check catches it.
         carried = map(hint_for, self._steps[using][1] if using else ())
         others = [other for name, other in self.keys.items() if name != question]
         caught = {hint for hint in carried if any(hint in other.mistakes for other in others)}
         kept = {h: w for h, w in key.mistakes.items() if not (h in caught and key.accepts(w))}
-        self._set_key(question, replace(key, mistakes=kept))
+        key = self.keys[question] = replace(key, mistakes=kept)
+        lines = [
+            f"{wrong} → {'ACCEPTED AS RIGHT WITH THESE DATA: ' * key.accepts(wrong)}{hint}"
+            for hint, wrong in kept.items()
+        ]
+        detail = ", ".join(filter(None, [str(key.answer), key.tolerance]))
+        show(BLUE, f"Key for {question}:", detail, lines)
 
     def step(
         self,
@@ -179,7 +185,7 @@ class Homework:
         detail = f"Your answer is {answer}." if answer else _BLANK
         if value is None:
             detail = "Your answer is None, which is what print() or a missing return gives."
-        # A master's output stays the same whatever was run before it.
+        # A master records no history, so that its saved outputs do not change from run to run.
         history = () if self.keys and not self._sealed else _history()
         fingerprint = self._fingerprints.get(question) or self._sealed.get("fingerprint", "")
         record = Record(
@@ -194,15 +200,6 @@ class Homework:
     @property
     def _lacks_id(self) -> bool:
         return self._variants > 1 and not self._student
-
-    def _set_key(self, question: str, key: Key) -> None:
-        self.keys[question] = key
-        lines = [
-            f"{wrong} → {'ACCEPTED AS RIGHT WITH THESE DATA: ' * key.accepts(wrong)}{hint}"
-            for hint, wrong in key.mistakes.items()
-        ]
-        detail = ", ".join(filter(None, [str(key.answer), key.tolerance]))
-        show(BLUE, f"Key for {question}:", detail, lines)
 
     def _verdict(self, question: str, answer: Answer) -> tuple[str, str, list[str]]:
         if self._lacks_id:

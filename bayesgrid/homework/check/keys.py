@@ -62,21 +62,21 @@ class Key:
 
     def distance(self, answer: Answer) -> float:
         """How many tolerances an answer lies from the key."""
-        return self._between(answer, self.answer, self.within)
+        return self._distance(answer, self.answer, self.within)
 
     def accepts(self, answer: Answer) -> bool:
         """Whether an answer is within the tolerance, and is not exactly a named mistake."""
         if self.distance(answer) > 1:
             return False
-        if self._between(answer, self.answer, _three_digits(self.answer)) <= 1:
+        if self._distance(answer, self.answer, _three_digits(self.answer)) <= 1:
             return True
-        return all(self._between(answer, wrong, 0) > 1 for wrong in self.mistakes.values())
+        return all(self._distance(answer, wrong, 0) > 1 for wrong in self.mistakes.values())
 
     def indistinct(self, solution: Answer) -> list[str]:
         """The hints of the mistakes that could pass, given the master's own answer.
 
-        If that answer is itself approximate, as by simulation, a mistake can miss its own value
-        by a tolerance too.
+        If that answer is approximate, as by simulation, so is a student's mistaken one. A mistake
+        must then lie two tolerances from the key.
         """
         reach = 2 if self.distance(solution) > 0.001 and self.tolerance else 0
         return [
@@ -105,7 +105,7 @@ class Key:
         rounded, since then its distance says little.
         """
         gaps = {
-            hint: self._between(answer, wrong, _three_digits(wrong) or 1)
+            hint: self._distance(answer, wrong, _three_digits(wrong) or 1)
             for hint, wrong in self.mistakes.items()
             if self._could_be(answer, wrong)
         }
@@ -114,10 +114,10 @@ class Key:
         return [hint for hint, gap in gaps.items() if gap <= max(1, 3 * min(gaps.values()))]
 
     def _could_be(self, answer: Answer, wrong: Answer) -> bool:
-        if self._between(answer, wrong, 1) >= self._between(answer, self.answer, 1):
+        if self._distance(answer, wrong, 1) >= self._distance(answer, self.answer, 1):
             return False
         if not wrong.numbers or (wrong.table and answer.table) or not any(self.within):
-            return self._between(answer, wrong, _three_digits(wrong)) <= 1
+            return self._distance(answer, wrong, _three_digits(wrong)) <= 1
         if len(answer.numbers) != len(wrong.numbers):
             return False
         # Many unrelated slips give 0 or 1, so a mistake near either must match more closely.
@@ -130,7 +130,7 @@ class Key:
             allowed = max(allowed, 2 * scale * max(self.within))
         right = self.answer.numbers
         rounded = is_rounded(given, value, [2, 3]) and not is_rounded(given, right, [2, 3])
-        return rounded or self._between(answer, wrong, allowed) <= 1
+        return rounded or self._distance(answer, wrong, allowed) <= 1
 
     def _distribution_hint(self, answer: Answer) -> str:
         assert answer.table and self.answer.table
@@ -141,7 +141,7 @@ class Key:
             return "These points are too far apart to stand for a density. Use a finer grid."
         return HINTS["close"] if gap <= CLOSE * self.cdf_within else ""
 
-    def _between(self, given: Answer, target: Answer, within: ArrayLike) -> float:
+    def _distance(self, given: Answer, target: Answer, within: ArrayLike) -> float:
         """The largest difference, in tolerances."""
         if target.text:
             return 0.0 if _same_text(given, target) else math.inf

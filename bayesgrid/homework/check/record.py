@@ -41,16 +41,8 @@ class Record:
     variants: int = 1
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "format": FORMAT,
-            "assignment": self.assignment,
-            "question": self.question,
-            "answer": self.answer.to_json(),
-            "key": self.key,
-            "history": " ".join(self.history),
-            "student": self.student,
-            "variants": self.variants,
-        }
+        as_json = {"answer": self.answer.to_json(), "history": " ".join(self.history)}
+        return {"format": FORMAT} | vars(self) | as_json
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Record":

@@ -10,7 +10,7 @@ from bayesgrid.homework.files import write_whole
 from bayesgrid.homework.grade.download.files import open_files
 from bayesgrid.homework.grade.download.intake import Intake
 from bayesgrid.homework.grade.download.submissions import group_by_student
-from bayesgrid.homework.grade.folder import Folder, safe_name
+from bayesgrid.homework.grade.folder import Folder
 from bayesgrid.homework.grade.judge.submission import judge
 from bayesgrid.homework.grade.judge.variants import note_shared_ids
 from bayesgrid.homework.grade.marks.editing import Editing, open_marks
@@ -38,7 +38,7 @@ def grade(
     at a time. `roster`, its `column` and the `due` time are remembered.
     """
     folder = Folder(out)
-    _require_room(folder, source, with_roster=roster is not None)
+    _require_safe_out(folder, source, with_roster=roster is not None)
     book = Book(assignment.name, assignment.title, list(map(QuestionText.of, assignment.questions)))
     with open_files(source, (out, assignment.path, roster or out)) as (files, refused):
         if not any(file.is_notebook or file.is_zip for file in files) and not (
@@ -47,7 +47,6 @@ def grade(
             raise ValueError(f"There are no notebooks (.ipynb files) in {source}.")
         with folder.lock("grade"):
             _load_earlier(folder, book)
-            had_copies = folder.handed_in.exists()
             book.due = due or book.due
             listed = _choose_roster(folder, book, roster, column)
             names = {assignment.name, assignment.path.stem}
@@ -57,36 +56,20 @@ def grade(
             intake = Intake(folder, book.results)
             for submission in submissions:
                 intake.add(submission)
-            changes = intake.changes if book.results else {}
+            intake.take_out_deleted()
+            changes = listings(intake.changes) if book.results else []
             ignored = [*refused, *("/".join(file.parts) for file in nobodys)]
             book.notes = [f"Not graded: {listing(map(repr, ignored), 20)}."] if ignored else []
-            everyone = [intake.results[name] for name in sorted(intake.results)]
-            # Deleting one student's folder takes them out. Deleting all of handed-in does not.
-            gone = [r.student for r in everyone if had_copies and _is_deleted(folder, r)]
-            changes["Taken out, since their folder in handed-in was deleted"] = gone
-
-            def judge_one(result: Result) -> Result:
-                if result.student in intake.in_download:
-                    return judge(assignment, folder, result, timeout)
-                if any(file.path for file in result.files) and not _is_deleted(folder, result):
-                    return judge(assignment, folder, result)  # the master may have been mended
-                return _as_before(result, book)
-
-            staying = [result for result in everyone if result.student not in gone]
-            with ThreadPoolExecutor(1 if timeout is None else jobs) as pool:
-                judged = tqdm(
-                    pool.map(judge_one, staying), "Grading", len(staying), unit=" students"
-                )
-                book.results = note_shared_ids(list(judged))
+            book.results = _judge_class(assignment, intake, timeout, jobs)
             _flag_late(book, listed)
             if roster and listed:
                 write_whole(folder.roster, listed.sheet.content)
-            about_marks = _save(folder, book)
+            changes += _save(folder, book)
             results, notes = Publisher(folder).publish()
-    return results, [*listings(changes), *about_marks, *notes]
+    return results, [*changes, *notes]
 
 
-def _require_room(folder: Folder, source: Path, with_roster: bool) -> None:
+def _require_safe_out(folder: Folder, source: Path, with_roster: bool) -> None:
     inside = source.resolve().is_relative_to(folder.handed_in.resolve())
     if folder.path.is_file() or folder.path.resolve() == source.resolve() or inside:
         raise ValueError("Give --out a folder of its own: the submissions are never changed.")
@@ -107,7 +90,7 @@ def _load_earlier(folder: Folder, book: Book) -> None:
             f"{folder.path} holds results for {before.assignment}, not {book.assignment}. Give "
             "each assignment its own --out folder."
         )
-    # A mark typed since the last run is for the answer that was there to be read.
+    # Tie marks typed since the last run to the answers of that run, before any is replaced.
     book.ties = Editing(folder, before).ties
     book.results, book.column, book.due = before.results, before.column, before.due
 
@@ -122,10 +105,22 @@ def _choose_roster(folder: Folder, book: Book, path: Path | None, column: str) -
     return roster
 
 
-def _is_deleted(folder: Folder, result: Result) -> bool:
-    """Whether a student's files were copied into handed-in, and their folder is gone."""
-    is_there = (folder.handed_in / safe_name(result.student)).exists()
-    return any(file.path for file in result.files) and not is_there
+def _judge_class(
+    assignment: Assignment, intake: Intake, timeout: float | None, jobs: int
+) -> list[Result]:
+    """Judge everyone afresh, since the master may have been mended. Only a download is run."""
+
+    def judge_one(result: Result) -> Result:
+        if result.student in intake.in_download:
+            return judge(assignment, intake.folder, result, timeout)
+        if any(file.path for file in result.files) and not intake.is_deleted(result):
+            return judge(assignment, intake.folder, result)
+        return _as_before(result, assignment)
+
+    everyone = [intake.results[name] for name in sorted(intake.results)]
+    with ThreadPoolExecutor(1 if timeout is None else jobs) as pool:
+        judged = tqdm(pool.map(judge_one, everyone), "Grading", len(everyone), unit=" students")
+        return note_shared_ids(list(judged))
 
 
 def _flag_late(book: Book, roster: Roster | None) -> None:
@@ -136,14 +131,14 @@ def _flag_late(book: Book, roster: Roster | None) -> None:
         book.results[index] = replace(result, late=result.origin.late or by_time or by_roster)
 
 
-def _as_before(result: Result, book: Book) -> Result:
+def _as_before(result: Result, assignment: Assignment) -> Result:
     """The kept result of a student whose files are not here to be judged again."""
     kept = {(o.question.name, o.question.points): o for o in result.outcomes}
     outcomes = tuple(
         replace(kept[q.name, q.points], question=q)
         if (q.name, q.points) in kept
         else Outcome(q, State.MISSING, reason="The master has changed since it was graded.")
-        for q in book.questions
+        for q in map(QuestionText.of, assignment.questions)
     )
     return replace(
         result, files=tuple(replace(f, path="") for f in result.files), outcomes=outcomes
@@ -152,8 +147,6 @@ def _as_before(result: Result, book: Book) -> Result:
 
 def _save(folder: Folder, book: Book) -> list[str]:
     """Store the results, and give marks.csv its new rows."""
-    for result in book.results:
-        folder.require_own(folder.page(result.student))
     try:
         with open_marks(folder, book) as marking:
             book.ties = marking.ties

@@ -27,7 +27,7 @@ from bayesgrid.homework.notebooks import parse_notebook
 
 FORMAT = 1
 LOCK_SECONDS = 60
-# How each file that the kit replaces can be told from someone else's of the same name.
+# These show that the kit wrote a file, and so may replace it.
 _PAGE = re.compile(rb'<meta name="generator" content="bayesgrid">')
 _GRADEBOOK = re.compile(rb"student\W+score\W+status\W.*pending\W+out_of\W+notes")
 

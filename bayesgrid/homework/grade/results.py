@@ -173,7 +173,7 @@ class Result:
 class Book:
     """A class's results before marks are applied: all that `grade` keeps between runs.
 
-    `ties` gives the answer that each mark with no answer id of its own was first seen with.
+    `ties` has an answer id for each mark that was typed without one: the answer's at that time.
     """
 
     assignment: str

@@ -1,4 +1,4 @@
-"""Take up an --out folder written by bayesgrid 0.1, which kept no copy of the submissions."""
+"""Read an --out folder written by bayesgrid 0.1, which kept no copy of the submissions."""
 
 import math
 from dataclasses import replace

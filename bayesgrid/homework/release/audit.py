@@ -14,8 +14,8 @@ from bayesgrid.homework.release.redact import text_of
 
 TIMEOUT = 1_200
 # A shorter line, such as "return x", can be in the copy by chance.
-SHORTEST_SECRET = 12
-_NO_SECRET = re.compile(r"(import|from|def|for|if|while|with) |#")
+SHORTEST_LEAK = 12
+_COMMON_LINE = re.compile(r"(import|from|def|for|if|while|with) |#")
 
 
 def audit(assignment: Assignment, cells: list[NotebookNode]) -> list[str]:
@@ -78,7 +78,7 @@ def _leaks(assignment: Assignment, cells: list[NotebookNode]) -> Iterator[str]:
         for line in map(str.strip, secret.splitlines()):
             is_code = cell.cell_type == "code"
             packed = "".join((line.split(" # ")[0] if is_code else line).split())
-            if len(packed) < SHORTEST_SECRET or _NO_SECRET.match(line):
+            if len(packed) < SHORTEST_LEAK or _COMMON_LINE.match(line):
                 continue
             for place in (n for n, text in enumerate(shown, 1) if packed in text):
                 yield (

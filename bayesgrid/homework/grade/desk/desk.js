@@ -1,7 +1,7 @@
 // The desk's page. Python decides what is shown; this sends it the marker's keys.
 
 const REUSE_KEYS = "abcdefghijklmn";
-const PATIENCE_MS = 5000;
+const REPLY_TIMEOUT_MS = 5000;
 
 const FRAME = `
 <div class="bar"></div>
@@ -61,7 +61,7 @@ function render({ model, el }) {
     // Keys are ignored until the next answer is in view, so none can mark an answer unseen.
     mark.readOnly = comment.readOnly = true;
     const warning = "The kernel is not answering, so this may not be saved. Run the cell again.";
-    waiting = setTimeout(say, PATIENCE_MS, warning, true);
+    waiting = setTimeout(say, REPLY_TIMEOUT_MS, warning, true);
     model.send(message);
   }
 

@@ -161,7 +161,7 @@ class Session:
             if any(row.comment for row in rows):
                 mark, comment = Entry.of(rows)
                 used[target.question].setdefault(comment, mark)
-        for name, comments in used.items():  # each keeps its place, and so its key
+        for name, comments in used.items():  # keep the order, so that a, b, … stay the same
             earlier = {c: m for c, m in self._comments.get(name, {}).items() if c in comments}
             self._comments[name] = earlier | {c: m for c, m in comments.items() if c not in earlier}
 

@@ -42,7 +42,7 @@ class Desk(anywidget.AnyWidget):
         self._publisher = Publisher(graded)
         self._timer = threading.Timer(0, self._publish)
         self._turn = 0
-        # Or each file operation of a mark would wait 5 ms for the thread that writes the reports.
+        # While a thread writes the reports, each file operation waits this long (5 ms by default).
         sys.setswitchinterval(0.0005)
         super().__init__()
         self.on_msg(self._receive)

@@ -1,4 +1,4 @@
-"""Add a download to the class: keep a copy of each student's files, and lose no one's."""
+"""Add a download to the class, and keep a copy of each student's files."""
 
 import hashlib
 import re
@@ -33,8 +33,9 @@ class Intake:
         self.in_download: set[str] = set()
         self.changes: dict[str, list[str]] = defaultdict(list)
         self._by_id = {(r.origin.system, r.origin.id): r.student for r in results if r.origin.id}
-        # Results taken up from bayesgrid 0.1 have no files.
+        # Results read from a folder of bayesgrid 0.1 have no files.
         self._without_files = {result.student for result in results if not result.files}
+        self._had_copies = folder.handed_in.exists()
 
     def add(self, submission: Submission) -> None:
         contents, remarks = _read(_last_attempt(submission))
@@ -56,6 +57,19 @@ class Intake:
         else:
             result = replace(result, old_names=tuple(sorted(old_names - {student})))
         self.results[student.casefold()] = result
+
+    def is_deleted(self, result: Result) -> bool:
+        """Whether a student's files were copied into handed-in, and their folder is gone."""
+        is_there = (self.folder.handed_in / safe_name(result.student)).exists()
+        return any(file.path for file in result.files) and not is_there
+
+    def take_out_deleted(self) -> None:
+        """Deleting one student's folder takes them out. Deleting all of handed-in does not."""
+        for name, result in list(self.results.items()):
+            if self._had_copies and self.is_deleted(result):
+                del self.results[name]
+                change = "Taken out, since their folder in handed-in was deleted"
+                self.changes[change].append(result.student)
 
     def _name(self, submission: Submission, version: str) -> str:
         """The student's name in the class. Two who may be different people never share one."""

@@ -145,13 +145,13 @@ def _choose_readings(
     uses = Counter(origin.attachment for each in readings.values() for origin in each)
     users = Counter(origin.id for each in readings.values() for origin in each)
 
-    def doubt(origin: Origin) -> tuple[bool, bool, float, bool, int]:
+    def unlikeliness(origin: Origin) -> tuple[bool, bool, float, bool, int]:
         gap = abs(math.log(int(origin.attachment) / usual)) if usual else 0
         unknown, repeated = origin.id not in known_ids, uses[origin.attachment] > 1
         # Failing those, a short number or one that many files share is part of a group's name.
         return unknown, repeated, gap, len(origin.id) < 3, users[origin.id]
 
-    return {file: min(each, key=doubt) for file, each in readings.items()}
+    return {file: min(each, key=unlikeliness) for file, each in readings.items()}
 
 
 def _is_canvas(named: Named, files: list[File]) -> bool:

@@ -19,7 +19,7 @@ Records = list[tuple[NotebookNode, Record]]
 
 
 def judge_saved(question: Question, identity: Identity, found: Records, layout: Layout) -> Outcome:
-    """Judge the answer as saved. Where it may not be the student's last word, hold it open."""
+    """Judge the answer as saved. If the student may have changed it since, hold it open."""
     found = sorted(found, key=lambda pair: pair[0].get("execution_count") or 0)
     judged = [(check, record, _judge(question, identity, record)) for check, record in found]
     current = [
@@ -134,7 +134,8 @@ def _is_current(
             return steps_back >= 0
         if 0 <= steps_back < len(history) and history[-1 - steps_back] == code:
             return True
-        # It was run again unchanged. A wrong answer may have been mended by a cell further up.
+        # The cell may have been run again unchanged. Trust that only for a right answer, since
+        # a wrong one may have been mended by a cell further up.
         if code not in history or not is_right:
             return False
         since = history[len(history) - history[::-1].index(code) : -1]

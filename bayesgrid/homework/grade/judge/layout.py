@@ -7,7 +7,7 @@ from functools import cached_property
 from nbformat import NotebookNode
 
 from bayesgrid.homework.check.record import code_digest
-from bayesgrid.homework.notebooks import grading_metadata, is_setup
+from bayesgrid.homework.notebooks import grading_metadata, is_setup, positions
 from bayesgrid.homework.release.assignment import Assignment, Question
 
 _CHECK = re.compile(r"""^\w+\.check\(\s*["'](.+?)["']""", re.M)
@@ -26,18 +26,14 @@ class Layout:
             for released_id in {cell.get("id"), name and names.get(name)}:
                 self._copies[released_id].append(cell)
         self._added: dict[str, list[NotebookNode]] = {q.name: [] for q in assignment.questions}
-        owners: dict[str, str] = {}
-        waiting = []
         ends = {question.cell.id: question.name for question in assignment.questions}
-        for released in assignment.cells:
-            waiting.append(released.id)
-            if released.id in ends:
-                owners |= dict.fromkeys(waiting, ends[released.id])
-                waiting = []
+        owners, owner = {}, None
+        for released in reversed(assignment.cells):  # each belongs to the next question to end
+            owner = owners[released.id] = ends.get(released.id, owner)
         owner = None
         for cell in cells:
-            if cell.get("id") in owners or cell.get("id") in waiting:
-                owner = owners.get(cell.id)
+            if cell.get("id") in owners:
+                owner = owners[cell.id]
             elif owner and self.is_added(cell):
                 self._added[owner].append(cell)
 
@@ -64,8 +60,7 @@ class Layout:
         return [cell for released in question.work for cell in self.find(released)]
 
     def in_order(self, wanted: list[NotebookNode]) -> list[NotebookNode]:
-        identities = set(map(id, wanted))
-        return [cell for cell in self.cells if id(cell) in identities]
+        return [self.cells[index] for index in positions(self.cells, wanted)]
 
     @cached_property
     def given(self) -> list[NotebookNode]:
@@ -85,17 +80,18 @@ class Layout:
         return [c for c in changed if code_digest(c.source) != code_digest(released.source)]
 
     def _restore_ids(self) -> None:
+        """Match a cell to a missing one by its grade_id, its text, or the question it checks."""
         released = self.assignment.cells
         ids = {cell.id for cell in released}
-        strangers = [cell for cell in self.cells if cell.get("id") not in ids]
-        if not strangers:
+        unknown = [cell for cell in self.cells if cell.get("id") not in ids]
+        if not unknown:
             return
         by_name = {grading_metadata(cell).get("grade_id"): cell.id for cell in released}
         uses = Counter(cell.source.strip() for cell in released)
         by_source = {c.source.strip(): c.id for c in released if uses[c.source.strip()] == 1}
         checks = {q.name: q.cell.id for q in self.assignment.questions if q.key}
         absent = ids - {cell.get("id") for cell in self.cells}
-        for cell in strangers:
+        for cell in unknown:
             name = grading_metadata(cell).get("grade_id")
             check = _CHECK.search(cell.source) if cell.cell_type == "code" else None
             match = by_name.get(name) if name else by_source.get(cell.source.strip())

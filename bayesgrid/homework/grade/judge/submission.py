@@ -1,7 +1,6 @@
 """Judge all that one student handed in against the master's keys."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from nbformat import NotebookNode
@@ -33,7 +32,7 @@ _UNGRADED = (State.UNREADABLE, State.WRONG_ASSIGNMENT)
 
 @dataclass
 class Version:
-    """What one of a student's notebooks earns."""
+    """The outcomes of one of a student's notebooks."""
 
     outcomes: list[Outcome]
     notes: list[str]
@@ -43,7 +42,7 @@ class Version:
 def judge(
     assignment: Assignment, folder: Folder, result: Result, timeout: float | None = None
 ) -> Result:
-    """Grade a student's kept files, first running them if there is a time limit to run to."""
+    """Grade a student's kept files, first running them if a `timeout` is given."""
     notebooks = [file for file in result.files if file.is_notebook]
     data = {path.name for path in assignment.data_files}
     others = [file for file in result.files if not file.is_notebook and file.name not in data]
@@ -131,12 +130,15 @@ def _judge_notebook(
 ) -> Version:
     layout = Layout(assignment, notebook.cells)
     saved = {}
-    with suppress(*([NewerFormatError] if run else [])):  # a run replaces these records
+    try:
         saved = read_records(notebook, assignment.name)
+    except NewerFormatError:
+        if not run:  # a run has records of its own
+            raise
     records = run.records if run else saved
     last = [records[name][-1][1] for name in assignment.keys if name in records]
     identity = Identity(assignment, last)
-    notes = _oddities(layout) + identity.notes()
+    notes = _edit_notes(layout) + identity.notes()
     if run and run.stopped:
         notes.append(f"The run was stopped: {run.stopped}.")
     outcomes = []
@@ -155,8 +157,8 @@ def _judge_notebook(
     return Version(outcomes, notes, identity)
 
 
-def _oddities(layout: Layout) -> list[str]:
-    """What an instructor would want to know, whether or not it changes a score."""
+def _edit_notes(layout: Layout) -> list[str]:
+    """Notes on changes to the checks or the given cells, whether or not a score changes."""
     notes = []
     expect = re.compile(rf"\b{layout.assignment.variable}\.expect\(")  # not a distribution's
     if any(cell.cell_type == "code" and expect.search(cell.source) for cell in layout.cells):
@@ -172,12 +174,12 @@ def _reconcile(versions: tuple[Outcome, ...]) -> Outcome:
     """One outcome from several files. Where their answers disagree, the instructor decides."""
     answered = [v for v in versions if v.answer or v.state is State.UNMARKED]
     if not answered:
-        # A blank is no zero while another file might hold the answer.
+        # Prefer an open outcome to a blank's 0: that file might hold the answer.
         return min(
             versions, key=lambda v: (v.state is State.WRONG_ASSIGNMENT, v.points is not None)
         )
     first, *rest = {version.answer_id: version for version in answered}.values()
-    # Nor is a wrong answer, while a file that was not run or not read might hold a better one.
+    # A wrong answer stays open too, while a file that was not run or read might hold a better.
     unknown = any(v.points is None and v.state is not State.WRONG_ASSIGNMENT for v in versions)
     points = {version.points for version in answered}
     if first.question.checked:
@@ -196,7 +198,7 @@ def _reconcile(versions: tuple[Outcome, ...]) -> Outcome:
 
 
 def _beside_files(outcome: Outcome, others: list[KeptFile]) -> Outcome:
-    """Other files may hold the answer. So a blank is no zero, and a mark is for them too."""
+    """Other files may hold the answer, so hold a blank open, and tie any mark to them too."""
     if not others or (outcome.question.checked and outcome.answer):
         return outcome
     if outcome.state is State.BLANK:

@@ -29,7 +29,7 @@ class Identity:
         return notes + self._right_for_others()
 
     def _right_for_others(self) -> list[str]:
-        """Name the variant that most wrong answers fit. Letters fit many, so they say nothing."""
+        """Name the variant that most wrong answers fit. Letters fit too many to count."""
         if not self.variant:
             return []
         questions = defaultdict(list)

@@ -24,6 +24,7 @@ def read_written(question: Question, layout: Layout, pictures: Path) -> Outcome:
     beside = _with_neighbours(layout, copies, prompts)
     own = layout.in_order([*beside, *layout.added(question)])
     work = parts_of([_as_typed(cell, question.cell) for cell in own], pictures)
+    # The answer as bayesgrid 0.1 showed it, which its marks are tied to.
     texts = [_text(_as_typed(cell, question.cell)) for cell in beside]
     if not work:  # some type in the question itself, or at the end of the notebook
         below = cells[min(positions(cells, prompts + copies), default=0) :]

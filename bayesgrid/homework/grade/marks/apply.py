@@ -111,7 +111,7 @@ class Marking:
             self.notes.append(f"Line {row.line.number} of marks.csv is unused: {why}.")
 
     def _tie(self, row: Row, result: Result, outcome: Outcome) -> bool:
-        """Whether a row with no id, or bayesgrid 0.1's, is for this answer.
+        """Whether a row with no answer id, or with one from bayesgrid 0.1, is for this answer.
 
         The first answer that such a row fits is kept in `ties`, so that it fits no later one.
         """
@@ -131,7 +131,7 @@ class Marking:
         return fits
 
     def _whose(self, row: Row, index: int) -> Result | None:
-        """The student a row is for. Where a spreadsheet garbled the name, its answer id decides."""
+        """The student a row is for. If a spreadsheet garbled the name, the answer id decides."""
         namesakes = self._by_name.get(loose(row.student), [])
         if len(namesakes) == 1:
             return namesakes[0]
@@ -140,7 +140,7 @@ class Marking:
             for result in (self.book.results if _GARBLED.search(row.student) else namesakes)
             if row.answer_id in result.outcomes[index].ids
         ]
-        # Many may share an answer, above all an empty one, so what is left of the name comes first.
+        # Several students may have this answer, so first match the letters that are left.
         pattern = "".join("[^ -~]" if c == "?" else re.escape(c) for c in loose(row.student))
         named = [result for result in fitting if re.fullmatch(pattern, loose(result.student))]
         students = named or [
