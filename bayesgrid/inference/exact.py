@@ -10,7 +10,7 @@ from bayesgrid.distributions import Continuous, Discrete, Mixture, UndefinedErro
 from bayesgrid.distributions.integrated import Integrated
 from bayesgrid.inference import zeros
 from bayesgrid.models import Data
-from bayesgrid.numerics.find_mass import NoMassError, scan, survey
+from bayesgrid.numerics.find_mass import NoMassError, survey
 from bayesgrid.numerics.long_sums import interpolate
 from bayesgrid.numerics.quadrature import RoughError
 from bayesgrid.numerics.search import Function
@@ -55,10 +55,9 @@ def _integrate(prior: Continuous, data: Data, support: tuple[float, float]) -> I
     """Find where prior × likelihood has its mass, and integrate it there."""
     log_product = partial(_log_product, prior, data.log_weight)
     hints = np.append(prior.landmarks, data.landmarks)
-    if data.cost:  # A user's model can have peaks anywhere.
-        hints = np.append(hints, scan(log_product, _bulk(prior, support), data.cost))
+    spreads = _bulk(prior, support) if data.cost else []  # A user's model can peak anywhere.
     try:
-        plan = survey(log_product, *support, hints, data.cost)
+        plan = survey(log_product, *support, hints, data.cost, spreads)
     except NoMassError:
         tried = np.unique(np.clip(hints, *support))
         raise zeros.impossible(prior, data, tried[prior.log_weight(tried) > -np.inf]) from None
@@ -67,6 +66,7 @@ def _integrate(prior: Continuous, data: Data, support: tuple[float, float]) -> I
         quick = partial(_log_product, prior, interpolate(data.as_sum(), plan.runs()))
         if plan.agrees_with(quick):
             log_product = quick
+        hints = np.append(hints, plan.x)
     name = f"Posterior({prior}, {data})"
     result = Integrated(log_product, support, hints, prior.corners, name, data.cost)
     result.fit(plan)

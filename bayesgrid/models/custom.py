@@ -16,7 +16,7 @@ from bayesgrid.numerics.long_sums import Sum
 from bayesgrid.text.checks import Array
 from bayesgrid.text.functions import REJECTIONS
 
-_TERMS_AT_ONCE = 2**17
+_TERMS_AT_ONCE = 2**16
 _CALL_COST = 5000  # Building one SciPy distribution takes as long as this many densities.
 _SLOW_SIMULATIONS = 4000
 
@@ -153,7 +153,7 @@ class ModelData(UserModel):
     def landmarks(self) -> Array:
         # Where θ is a location, the peaks and kinks are at or between the values.
         x = np.unique(self.values)
-        if x.size > 128:
+        if x.size > 128 or (x.size > 33 and self.has_covariates):
             x = x[np.linspace(0, x.size - 1, 33).astype(int)]
         midpoints = (x[1:] + x[:-1]) / 2 if x.size < 33 else x[:0]
         return np.concatenate([x, midpoints, (x[:1] + x[-1:]) / 2])

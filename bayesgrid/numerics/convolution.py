@@ -4,16 +4,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.polynomial import chebyshev
 
+from bayesgrid.numerics.chebyshev import Rule
 from bayesgrid.numerics.search import Function, local_peaks
 from bayesgrid.text.checks import Array, UndefinedError
 
-DEGREE = 16
-# The outer nodes lie just inside a cell, since a density may jump or be infinite at its ends.
-NODES = np.clip((1 - np.cos(np.linspace(0, np.pi, DEGREE + 1))) / 2, 1e-11, 1 - 1e-11)
-TO_SERIES = np.linalg.inv(chebyshev.chebvander(2 * NODES - 1, DEGREE)).T
-_WEIGHTS = chebyshev.chebint(TO_SERIES, lbnd=-1, scl=0.5, axis=1).sum(axis=1)
+RULE = Rule(16, margin=1e-11)  # A density may jump, or be infinite, at the ends of a cell.
 # Uneven, to close in quickly on a peak at either end.
 _SPLITS = np.array([0, 1 / 16, 1 / 2, 15 / 16, 1])
 _TOLERANCE = 1e-8
@@ -60,16 +56,16 @@ def _convolve(first: Term, second: Term, z: Array, cumulative: bool) -> Array:
         owner, x, y = owner.repeat(x.shape[1] - 1), _cells(x), _cells(y)
         sizes = np.abs(x).max(axis=1), np.abs(y).max(axis=1)
         log_width = np.log(np.fmax(np.where(sizes[0] < sizes[1], _step(x), -_step(y)), 0))
-        logs_x = first.log_density(_at(x, NODES).ravel()).reshape(-1, NODES.size)
-        points = _at(y, NODES).ravel()
+        logs_x = first.log_density(_at(x, RULE.nodes).ravel()).reshape(-1, RULE.nodes.size)
+        points = _at(y, RULE.nodes).ravel()
         logs_y = np.log(second.cdf(points)) if cumulative else second.log_density(points)
         logs_y = logs_y.reshape(logs_x.shape)
         logs = np.fmax(logs_x + logs_y, -np.inf)
         logs[logs == np.inf] = -np.inf
         tops = np.maximum(logs.max(axis=1), -1e300)
         values = np.exp(logs - tops[:, None])
-        log_masses = tops + log_width + np.log(values @ _WEIGHTS)
-        misfit = np.abs(values @ TO_SERIES[:, -3:]).max(axis=1)
+        log_masses = tops + log_width + np.log(values @ RULE.weights)
+        misfit = np.abs(values @ RULE.to_series[:, -3:]).max(axis=1)
 
         # The outer nodes would exaggerate the total beside an infinite density. A CDF has only
         # absolute accuracy, so small values of it are not pursued.
@@ -124,7 +120,7 @@ def _by_masses(
                 "floating-point numbers can resolve. Near 1, work with 1 − θ: swap a and b."
             )
         return np.log(mass_x * below_y.mean(axis=1))
-    middle = DEGREE // 2
+    middle = RULE.degree // 2
     steeper_x = ~(np.ptp(logs_x, axis=1) < np.fmin(np.ptp(logs_y, axis=1), np.inf))
     logs = np.where(
         steeper_x, np.log(mass_x) + logs_y[:, middle], np.log(mass_y) + logs_x[:, middle]

@@ -1,6 +1,7 @@
 """Find where an unnormalised density keeps its mass, before any of it is integrated."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -99,32 +100,18 @@ def can_resolve(low: float, high: float) -> bool:
     )
 
 
-def scan(log_density: Function, spreads: list[Array], cost: float) -> Array:
-    """Return points at and beside the peaks of a function that may have many.
-
-    Points are shared out evenly between the neighbours in each of `spreads`. More are added
-    while the function is zero at all of them, or has a peak every few points.
-    """
-    x, heights = np.empty(0), np.empty(0)
-    done, count = 0, int(np.clip(30_000 / cost, 64, 4000))
-    while True:
-        shares = np.arange(done + 1, count + 1) * _GOLDEN % 1  # Irregular, so it cannot alias.
-        pairs = zip(np.array_split(shares, len(spreads)), spreads, strict=True)
-        new = np.concatenate([np.interp(p, np.linspace(0, 1, s.size), s) for p, s in pairs])
-        x, first = np.unique(np.append(x, new), return_index=True)
-        heights = np.append(heights, log_density(new))[first]
-        peaks = local_peaks(heights)
-        peaks = peaks[heights[peaks] - np.minimum(heights[peaks - 1], heights[peaks + 1]) > 1e-6]
-        too_few = 5 * peaks.size > x.size or heights.max() == -np.inf
-        if not too_few or count > (4000 if peaks.size else 1000):
-            return x[np.concatenate([peaks - 1, peaks, peaks + 1, [heights.argmax()]])]
-        done, count = count, 4 * count
-
-
-def survey(log_density: Function, low: float, high: float, hints: Array, cost: float = 0) -> Survey:
+def survey(
+    log_density: Function,
+    low: float,
+    high: float,
+    hints: Array,
+    cost: float = 0,
+    spreads: Sequence[Array] = (),
+) -> Survey:
     """Try the hints and a range of scales, climb the peaks, and drop what is negligible.
 
-    A function with a high `cost` is tried at fewer scales.
+    A function with a high `cost` is tried at fewer scales. One that may have many peaks is also
+    scanned, at points shared out evenly between the neighbours in each of `spreads`.
     """
     if not can_resolve(low, high):
         raise ValueError(f"The range from {low!r} to {high!r} is too narrow to work with.")
@@ -134,7 +121,7 @@ def survey(log_density: Function, low: float, high: float, hints: Array, cost: f
     first, last = ladders[0][0], ladders[1][0]
     x = np.unique(np.concatenate([*ladders, -scales, [0], scales, hints]))
     x = x[(x >= first) & (x <= last)]
-    heights = log_density(x)
+    x, heights = _scan(log_density, x, spreads, cost) if spreads else (x, log_density(x))
     top = heights.max()
     if top == -np.inf:
         raise NoMassError("The density is zero wherever it was tried.")
@@ -161,6 +148,33 @@ def survey(log_density: Function, low: float, high: float, hints: Array, cost: f
     whole = Survey(x, heights, left, right, (caps[0], caps[1]), centre, spread)
     kept = at_most + whole.log_leverage(left, right) >= at_least[heaviest] - NEGLIGIBLE
     return whole._replace(left=left[kept], right=right[kept])
+
+
+def _scan(
+    log_density: Function, fixed: Array, spreads: Sequence[Array], cost: float
+) -> tuple[Array, Array]:
+    """The heights at the `fixed` points, and at those scanned points that are at or beside a peak.
+
+    More points are scanned while the function is zero at all, or has a peak every few points.
+    """
+    x, heights, new = np.empty(0), np.empty(0), fixed
+    done, count = 0, int(np.clip(30_000 / cost, 64, 4000))
+    while True:
+        shares = np.arange(done + 1, count + 1) * _GOLDEN % 1  # Irregular, so it cannot alias.
+        pairs = zip(np.array_split(shares, len(spreads)), spreads, strict=True)
+        new = np.concatenate([new, *(np.interp(p, np.linspace(0, 1, s.size), s) for p, s in pairs)])
+        new = new.clip(fixed[0], fixed[-1])
+        x, first = np.unique(np.append(x, new), return_index=True)
+        heights = np.append(heights, log_density(new))[first]
+        peaks = local_peaks(heights)
+        peaks = peaks[heights[peaks] - np.minimum(heights[peaks - 1], heights[peaks + 1]) > 1e-6]
+        too_few = 5 * peaks.size > count or heights.max() == -np.inf
+        if not too_few or count > (4000 if peaks.size else 1000):
+            break
+        done, count, new = count, 4 * count, new[:0]
+    kept = [x.searchsorted(fixed), peaks - 1, peaks, peaks + 1, [heights.argmax()]]
+    ranks = np.unique(np.concatenate(kept))
+    return x[ranks], heights[ranks]
 
 
 def _ladder(end: float, other: float, scales: Array) -> Array:

@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from bayesgrid.numerics.convolution import DEGREE, NODES, TO_SERIES, thinned
+from bayesgrid.numerics.convolution import RULE, thinned
 from bayesgrid.numerics.search import Function
 from bayesgrid.text.checks import Array
 
@@ -65,10 +65,10 @@ class Interpolant:
         left, right = edges[:-1], edges[1:]
         finished = []
         for depth in range(50):
-            x = self._unstretch(left[:, None] + (right - left)[:, None] * NODES)
+            x = self._unstretch(left[:, None] + (right - left)[:, None] * RULE.nodes)
             logs = np.fmax(log_density(x.ravel()).reshape(x.shape), _ZERO)
             values = 100 * np.arcsinh(logs / 100)
-            series = values @ TO_SERIES
+            series = values @ RULE.to_series
             misfit = np.abs(series[:, -3:]).max(axis=1)
             # Rounding x to a float moves the value by about this much.
             noise = np.fmin(np.abs(np.diff(values)), 1) * np.abs(np.spacing(x[:, 1:]) / np.diff(x))
@@ -78,7 +78,9 @@ class Interpolant:
                 done |= np.minimum(misfit, 1) * masses < 1e-11
             done |= depth == 49 or left.size > 2000
             # Where the density drops to zero a polynomial would swing wildly: use a constant.
-            series[misfit > 0.1] = values[misfit > 0.1, DEGREE // 2, None] * np.eye(DEGREE + 1)[0]
+            series[misfit > 0.1] = (
+                values[misfit > 0.1, RULE.degree // 2, None] * np.eye(RULE.degree + 1)[0]
+            )
             finished.append((left[done], series[done]))
             if done.all():
                 break

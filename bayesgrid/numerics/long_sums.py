@@ -11,16 +11,11 @@ import numpy as np
 from numpy.polynomial import chebyshev
 from numpy.typing import NDArray
 
+from bayesgrid.numerics.chebyshev import Rule
 from bayesgrid.numerics.search import Function
 from bayesgrid.text.checks import Array
 
-DEGREE = 24
-# Chebyshev points from 0 to 1. They include both ends, so that no jump can hide beside one.
-NODES = (1 - np.cos(np.linspace(0, np.pi, DEGREE + 1))) / 2
-TO_SERIES = np.linalg.inv(chebyshev.chebvander(2 * NODES - 1, DEGREE)).T
-# From a series on a range to the series of the same polynomial on each eighth of it.
-_EIGHTHS = (np.arange(8)[:, None] + NODES) / 8
-_TO_EIGHTHS = chebyshev.chebvander(2 * _EIGHTHS - 1, DEGREE).transpose(2, 0, 1) @ TO_SERIES
+_RULE, _FINE_RULE = Rule(24), Rule(48)
 _POINTS_AT_ONCE = 2**14
 _WORTH_IT = 30  # The least cost for each point that interpolation can reduce.
 
@@ -53,22 +48,27 @@ class InterpolatedSum:
 
     def __init__(self, exact: Sum, low: float, high: float) -> None:
         self.exact, self.low, self.high = exact, low, high
-        self.series = np.zeros((1, NODES.size))  # Of the smooth terms' sum, on each part.
+        # A higher degree helps a sum that oscillates, and only adds work for a term with a kink.
+        rule = _FINE_RULE if exact.length == 1 and exact.cost < 500 else _RULE
+        total = np.zeros((1, rule.nodes.size))  # Of the smooth terms' sum, on each part.
         # Each term that no polynomial holds yet, and the part on which it is missing.
         part, term = np.zeros(exact.length, np.intp), np.arange(exact.length)
         for parts in (1, 8, 64):
-            x = low + (high - low) * (part[:, None] + NODES) / parts
-            values = exact.term(x.ravel(), term.repeat(NODES.size)).reshape(x.shape)
-            series = values @ TO_SERIES
+            x = low + (high - low) * (part[:, None] + rule.nodes) / parts
+            values = exact.term(x.ravel(), term.repeat(rule.nodes.size)).reshape(x.shape)
+            series = values @ rule.to_series
             misfit = np.abs(series[:, -4:]).max(axis=1)
             smooth = np.isfinite(misfit) & (misfit < 1e-11 + 1e-14 * np.abs(series[:, 0]))
-            sums = [np.bincount(part[smooth], column, parts) for column in series[smooth].T]
-            self.series += np.transpose(sums)
+            np.add.at(total, part[smooth], series[smooth])
             part, term = part[~smooth], term[~smooth]
             if parts == 64 or term.size * exact.cost / exact.length / parts < 12:
                 break
-            self.series = np.tensordot(self.series, _TO_EIGHTHS, 1).reshape(-1, NODES.size)
+            total = rule.on_eighths(total)
             part, term = (8 * part[:, None] + np.arange(8)).ravel(), term.repeat(8)
+        # On shorter pieces fewer coefficients are above rounding, so there is less to evaluate.
+        pieces = rule.on_eighths(total)
+        needed = (np.abs(pieces) > 1e-15 * np.abs(pieces[:, :1])).any(axis=0)
+        self.pieces = pieces.T[: np.flatnonzero(needed).max(initial=0) + 1].copy()
         order = np.argsort(part, kind="stable")
         self.left_out, self.starts = term[order], part[order].searchsorted(np.arange(parts + 1))
 
@@ -84,10 +84,11 @@ class InterpolatedSum:
         return np.fmax(result, -np.inf)
 
     def _within(self, x: Array) -> Array:
-        position = (x - self.low) / (self.high - self.low) * len(self.series)
-        part = np.minimum(position.astype(np.intp), len(self.series) - 1)
-        series = self.series.T.take(part, axis=1) if len(self.series) > 1 else self.series[0]
-        result: Any = chebyshev.chebval(2 * (position - part) - 1, series, tensor=False)
+        count = self.pieces.shape[1]
+        position = (x - self.low) / (self.high - self.low) * count
+        piece = np.minimum(position.astype(np.intp), count - 1)
+        series, part = self.pieces.take(piece, axis=1), piece // 8
+        result: Any = chebyshev.chebval(2 * (position - piece) - 1, series, tensor=False)
         counts = np.diff(self.starts)[part]
         if counts.any():
             point = np.arange(x.size).repeat(counts)

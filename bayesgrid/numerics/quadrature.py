@@ -10,15 +10,15 @@ from functools import cached_property
 import numpy as np
 from numpy.polynomial import chebyshev
 
+from bayesgrid.numerics.chebyshev import Rule
 from bayesgrid.numerics.find_mass import Survey, without_poles
-from bayesgrid.numerics.long_sums import DEGREE, NODES, TO_SERIES
 from bayesgrid.numerics.search import Function, pick, solve
 from bayesgrid.numerics.special import log_sum
 from bayesgrid.text.checks import Array, UndefinedError
 
-_ORDERS = np.arange(DEGREE + 2)
-_TO_AREA_SERIES = chebyshev.chebint(TO_SERIES, lbnd=-1, scl=0.5, axis=1)
-_WEIGHTS = _TO_AREA_SERIES.sum(axis=1)
+RULE = Rule(24)
+_ORDERS = np.arange(RULE.degree + 2)
+_BASIS_AT_NODES = chebyshev.chebvander(2 * RULE.nodes - 1, RULE.degree + 1).T
 _QUARTERS = np.linspace(0, 1, 5)
 _MOST_PANELS = 100_000
 _ROUGH_TOLERANCE = 2e-8
@@ -46,12 +46,13 @@ class Panels:
         top = float(logs.max())
         areas = np.exp(logs - top + np.log(self.width)[:, None])
         cap_masses = np.exp([cap.log_mass - top for cap in self.caps])
-        total = float((areas @ _WEIGHTS).sum() + cap_masses.sum())
+        total = float((areas @ RULE.weights).sum() + cap_masses.sum())
         self.log_total = top + float(np.log(total))
         doubts = np.array([log_doubt, *(cap.log_doubt for cap in self.caps)])
         floats = self.width / np.spacing(np.maximum(-self.left, self.right))
         too_narrow = (
-            floats[areas @ _WEIGHTS > 1e-12 * total].sum() < 1000 and cap_masses.sum() < total / 2
+            floats[areas @ RULE.weights > 1e-12 * total].sum() < 1000
+            and cap_masses.sum() < total / 2
         )
         if too_narrow or not log_sum(doubts) - self.log_total < math.log(1e-6):
             raise RoughError(
@@ -60,15 +61,15 @@ class Panels:
                 "whole number, use a Discrete prior."
             )
         self.areas, self.cap_masses = areas / total, cap_masses / total
-        self.masses = self.areas @ _WEIGHTS
+        self.masses = self.areas @ RULE.weights
         self.before = self.cap_masses[0] + np.cumsum(self.masses) - self.masses
-        self._area_series = self.areas @ _TO_AREA_SERIES
-        self._series = self.areas @ TO_SERIES
+        self._area_series = self.areas @ RULE.to_area_series
+        self._series = self.areas @ RULE.to_series
 
     def moment(self, centre: float, order: int) -> float:
         """The mean of (x - centre) ** order; infinite if it does not exist."""
-        offsets = (self.left - centre)[:, None] + self.width[:, None] * NODES
-        total = float(((self.areas * offsets**order) @ _WEIGHTS).sum())
+        offsets = (self.left - centre)[:, None] + self.width[:, None] * RULE.nodes
+        total = float(((self.areas * offsets**order) @ RULE.weights).sum())
         for cap, mass in zip(self.caps, self.cap_masses, strict=True):
             in_cap = cap.moment(centre, order)
             total += in_cap if math.isinf(in_cap) else float(mass) * in_cap
@@ -76,8 +77,8 @@ class Panels:
 
     def nodes(self) -> tuple[Array, Array]:
         """Sorted points and weights that average any smooth function over the density."""
-        x = (self.left[:, None] + self.width[:, None] * NODES).ravel()
-        weights = (self.areas * _WEIGHTS).ravel()
+        x = (self.left[:, None] + self.width[:, None] * RULE.nodes).ravel()
+        weights = (self.areas * RULE.weights).ravel()
         first, last = self.caps
         return np.r_[first.edge, x, last.edge], np.r_[
             self.cap_masses[0], weights, self.cap_masses[1]
@@ -115,8 +116,15 @@ class Panels:
             mass, slope = self._within(panel, position)
             return (mass - target) / masses, slope / masses
 
-        position = solve(miss, np.zeros(p.size), np.ones(p.size), target / masses)
+        start = (np.interp(p, *self._cdf_at_nodes) - panel).clip(0, 1)
+        position = solve(miss, np.zeros(p.size), np.ones(p.size), start)
         return self._place_in_caps(self.left[panel] + self.width[panel] * position, p)
+
+    @cached_property
+    def _cdf_at_nodes(self) -> tuple[Array, Array]:
+        """The CDF at every node, and the node's panel number plus its position in that panel."""
+        below = self.before[:, None] + self._area_series @ _BASIS_AT_NODES
+        return below.ravel(), (np.arange(self.left.size)[:, None] + RULE.nodes).ravel()
 
     def _place_in_caps(self, x: Array, p: Array) -> Array:
         for cap, mass, tail in zip(self.caps, self.cap_masses, (p, 1 - p), strict=True):
@@ -129,7 +137,9 @@ class Panels:
         """Thin slices of the panels: the probability up to each one's end, that end, and dx/dp."""
         positions = np.linspace(0, 1, max(17, min(513, 2**21 // self.left.size)))
         heavy = self.masses > 1e-14
-        within = self._area_series[heavy] @ chebyshev.chebvander(2 * positions - 1, DEGREE + 1).T
+        within = (
+            self._area_series[heavy] @ chebyshev.chebvander(2 * positions - 1, RULE.degree + 1).T
+        )
         below = np.maximum.accumulate((self.before[heavy, None] + within).ravel())
         x = (self.left[heavy, None] + self.width[heavy, None] * positions).ravel()
         shares = np.diff(below)
@@ -154,8 +164,8 @@ def _refine(log_density: Function, plan: Survey, cost: float) -> tuple[Array, Ar
         tops = np.maximum(logs.max(axis=1), -1e300)
         values = np.exp(logs - tops[:, None])
         log_scales = tops + np.log(right - left)
-        log_masses = log_scales + np.log(values @ _WEIGHTS)
-        misfit = np.abs(values @ TO_SERIES[:, -4:]).max(axis=1)
+        log_masses = log_scales + np.log(values @ RULE.weights)
+        misfit = np.abs(values @ RULE.to_series[:, -4:]).max(axis=1)
         log_errors = log_scales + np.log(misfit)
         log_total = np.logaddexp(log_finished, log_sum(log_masses))
         highest, many = max(highest, tops.max()), depth > 0 and left.size > 60
@@ -188,7 +198,7 @@ def _refine(log_density: Function, plan: Survey, cost: float) -> tuple[Array, Ar
 
 def _evaluate(log_density: Function, left: Array, right: Array) -> Array:
     """The log density at each panel's nodes."""
-    offsets = (right - left)[:, None] * NODES
+    offsets = (right - left)[:, None] * RULE.nodes
     # Stay one float inside, so that a jump at a panel's end is seen from the right side.
     first = np.nextafter(left, right)[:, None]
     last = np.maximum(np.nextafter(right, left)[:, None], first)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.text import quick_scipy
 from bayesgrid.text.checks import Array
 
 # The ways in which a function can turn down a value.
@@ -23,7 +24,7 @@ def _dumps(original: Any) -> bytes:
             # SciPy's Normal(mu=1, sigma=2) would otherwise come back as a standard normal.
             if type(obj).__name__ == "Normal" and type(obj).__module__.startswith("scipy."):
                 return object.__new__, (type(obj),), obj.__dict__
-            return super().reducer_override(obj)
+            return quick_scipy.reduction(obj) or super().reducer_override(obj)
 
     Pickler(buffer := io.BytesIO()).dump(original)
     return buffer.getvalue()
