@@ -55,7 +55,11 @@ def _integrate(prior: Continuous, data: Data, support: tuple[float, float]) -> I
     """Find where prior × likelihood has its mass, and integrate it there."""
     log_product = partial(_log_product, prior, data.log_weight)
     hints = np.append(prior.landmarks, data.landmarks)
-    spreads = _bulk(prior, support) if data.cost else []  # A user's model can peak anywhere.
+    spreads = []
+    if data.cost:  # A user's model can have peaks anywhere, and the prior's tails may matter.
+        spreads = _bulk(prior, support)
+        low, high = spreads[0][[0, -1]]
+        hints = np.append(hints, [2 * low - high, 2 * high - low])
     try:
         plan = survey(log_product, *support, hints, data.cost, spreads)
     except NoMassError:
@@ -63,7 +67,7 @@ def _integrate(prior: Continuous, data: Data, support: tuple[float, float]) -> I
         raise zeros.impossible(prior, data, tried[prior.log_weight(tried) > -np.inf]) from None
     zeros.check_density(prior, data, log_product, plan.x, plan.heights)
     if data.cost:
-        quick = partial(_log_product, prior, interpolate(data.as_sum(), plan.runs()))
+        quick = partial(_log_product, prior, interpolate(data.as_sum(), plan))
         if plan.agrees_with(quick):
             log_product = quick
         hints = np.append(hints, plan.x)

@@ -14,8 +14,8 @@ _SCALES = np.exp2(2 * np.union1d(np.arange(-150, 151, 6), np.arange(-24, 25))).a
 _CAP_STEPS = np.array([1.0, 4, 16])
 _MOST_PEAKS = 2000
 _GOLDEN = (math.sqrt(5) - 1) / 2
-# A stretch is skipped if its share of the mass, and of the variance, is below e^-40.
-NEGLIGIBLE = 40
+# A stretch is skipped if it holds under e^-40 of the mass, and under e^-28 of the variance.
+_LOG_MASS_SKIPPED, _LOG_VARIANCE_SKIPPED = -40, -28
 
 
 class NoMassError(ValueError):
@@ -146,7 +146,8 @@ def survey(
     heaviest = at_least.argmax()
     centre, spread = float(left[heaviest]), float(right[heaviest] - left[heaviest])
     whole = Survey(x, heights, left, right, (caps[0], caps[1]), centre, spread)
-    kept = at_most + whole.log_leverage(left, right) >= at_least[heaviest] - NEGLIGIBLE
+    least = np.minimum(_LOG_MASS_SKIPPED, _LOG_VARIANCE_SKIPPED - whole.log_leverage(left, right))
+    kept = at_most >= at_least[heaviest] + least
     return whole._replace(left=left[kept], right=right[kept])
 
 
@@ -168,7 +169,8 @@ def _scan(
         heights = np.append(heights, log_density(new))[first]
         peaks = local_peaks(heights)
         peaks = peaks[heights[peaks] - np.minimum(heights[peaks - 1], heights[peaks + 1]) > 1e-6]
-        too_few = 5 * peaks.size > count or heights.max() == -np.inf
+        scanned = heights[(x >= spreads[0][0]) & (x <= spreads[0][-1])]
+        too_few = 5 * peaks.size > count or scanned.max(initial=-np.inf) == -np.inf
         if not too_few or count > (4000 if peaks.size else 1000):
             break
         done, count, new = count, 4 * count, new[:0]

@@ -12,10 +12,12 @@ from numpy.polynomial import chebyshev
 from numpy.typing import NDArray
 
 from bayesgrid.numerics.chebyshev import Rule
-from bayesgrid.numerics.search import Function
+from bayesgrid.numerics.find_mass import Survey
+from bayesgrid.numerics.search import Function, local_peaks
 from bayesgrid.text.checks import Array
 
 _RULE, _FINE_RULE = Rule(24), Rule(48)
+_MOST_PARTS = 128
 _POINTS_AT_ONCE = 2**14
 _WORTH_IT = 30  # The least cost for each point that interpolation can reduce.
 
@@ -29,13 +31,15 @@ class Sum(NamedTuple):
     cost: float
 
 
-def interpolate(exact: Sum, stretches: list[tuple[float, float]]) -> Function:
-    """Return the sum as a function that is quick on the first few `stretches`."""
+def interpolate(exact: Sum, plan: Survey) -> Function:
+    """Return the sum as a function that is quick where `plan` has found the most mass."""
     if exact.cost < _WORTH_IT:
         return exact.total
     if exact.cost < 500:  # Fewer calls matter more than fewer points.
-        stretches = [(min(stretches)[0], max(stretches)[1])]
-    for low, high in reversed(stretches[:6]):
+        low, high = plan.left[0], plan.right[-1]
+        peaks = local_peaks(plan.heights[(plan.x >= low) & (plan.x <= high)]).size
+        return InterpolatedSum(exact, low, high, peaks)
+    for low, high in reversed(plan.runs()[:6]):
         exact = exact._replace(total=InterpolatedSum(exact, low, high))
     return exact.total
 
@@ -43,17 +47,18 @@ def interpolate(exact: Sum, stretches: list[tuple[float, float]]) -> Function:
 class InterpolatedSum:
     """The same function as `exact`, to about 1e-10, and quick from `low` to `high`.
 
-    The range is cut into eighths while many terms are not smooth on a part of it.
+    The range starts with a part for every two `peaks`. The parts are cut into eighths while many
+    terms are not smooth on them.
     """
 
-    def __init__(self, exact: Sum, low: float, high: float) -> None:
+    def __init__(self, exact: Sum, low: float, high: float, peaks: int = 1) -> None:
         self.exact, self.low, self.high = exact, low, high
-        # A higher degree helps a sum that oscillates, and only adds work for a term with a kink.
-        rule = _FINE_RULE if exact.length == 1 and exact.cost < 500 else _RULE
-        total = np.zeros((1, rule.nodes.size))  # Of the smooth terms' sum, on each part.
+        rule = _FINE_RULE if peaks > 2 else _RULE
+        parts = min(max(peaks + 1, 2) // 2, _MOST_PARTS)
+        total = np.zeros((parts, rule.nodes.size))  # The series of the smooth terms, on each part.
         # Each term that no polynomial holds yet, and the part on which it is missing.
-        part, term = np.zeros(exact.length, np.intp), np.arange(exact.length)
-        for parts in (1, 8, 64):
+        part, term = np.divmod(np.arange(parts * exact.length), exact.length)
+        while True:
             x = low + (high - low) * (part[:, None] + rule.nodes) / parts
             values = exact.term(x.ravel(), term.repeat(rule.nodes.size)).reshape(x.shape)
             series = values @ rule.to_series
@@ -61,9 +66,9 @@ class InterpolatedSum:
             smooth = np.isfinite(misfit) & (misfit < 1e-11 + 1e-14 * np.abs(series[:, 0]))
             np.add.at(total, part[smooth], series[smooth])
             part, term = part[~smooth], term[~smooth]
-            if parts == 64 or term.size * exact.cost / exact.length / parts < 12:
+            if 8 * parts > _MOST_PARTS or term.size * exact.cost / exact.length / parts < 12:
                 break
-            total = rule.on_eighths(total)
+            total, parts = rule.on_eighths(total), 8 * parts
             part, term = (8 * part[:, None] + np.arange(8)).ravel(), term.repeat(8)
         # On shorter pieces fewer coefficients are above rounding, so there is less to evaluate.
         pieces = rule.on_eighths(total)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from bayesgrid.text.checks import Array
 
 Function = Callable[[Array], Array]
+_TRIO = np.array([-1, 0, 1])
 _CROWDED = 8.0 ** -np.arange(2, 13)
 _EVEN_THEN_CROWDED = np.append(np.arange(1, 24) / 24, _CROWDED)
 
@@ -78,19 +79,18 @@ def climb(
     Returns the summits and their heights. Points crowd towards the best point so far, where a
     kink would be, and towards the top of the parabola through the best three.
     """
-    around = peaks[:, None] + np.array([-1, 0, 1])
+    around = peaks[:, None] + _TRIO
     trio, levels = x[around], heights[around]
     for _ in range(40):
-        if not (busy := _unfinished(trio, levels, flatness)).size:
+        if not (busy := _unfinished(trio, levels, flatness)).any():
             break
-        left, top, right = trio[busy].T[:, :, None]
-        drop_left, drop_right = (levels[busy, 1:2] - levels[busy, ::2]).T[:, :, None]
-        pull_left, pull_right = (top - left) * drop_right, (right - top) * drop_left
-        shift = (pull_right * (right - top) - pull_left * (top - left)) / (pull_left + pull_right)
-        vertex = np.where(np.isfinite(shift), top + shift / 2, top)
-        sides = [top + (end - top) * _EVEN_THEN_CROWDED for end in (left, right)]
-        sides += [vertex + (end - vertex) * _CROWDED for end in (left, right)]
-        _keep_highest(function, np.hstack(sides), trio, levels, busy)
+        reach, drop = (each[busy, ::2] - each[busy, 1:2] for each in (trio, levels))
+        pull = reach * drop[:, ::-1] * [-1, 1]
+        shift = (pull * reach).sum(axis=1, keepdims=True) / pull.sum(axis=1, keepdims=True) / 2
+        shift[~np.isfinite(shift)] = 0
+        near_top = reach[:, :, None] * _EVEN_THEN_CROWDED
+        near_vertex = shift[:, :, None] + (reach - shift)[:, :, None] * _CROWDED
+        _keep_highest(function, np.concatenate([near_top, near_vertex], 2), trio, levels, busy)
     return trio[:, 1], levels[:, 1]
 
 
@@ -101,41 +101,42 @@ def approach(
 
     A peak is left once 20 times its rise above the points beside it would not make it count.
     """
-    around = peaks[:, None] + np.array([-1, 0, 1])
+    around = peaks[:, None] + _TRIO
     trio, levels = x[around], heights[around]
-    tried, found = [x[:0]], [x[:0]]
+    tried = [np.empty((2, 0))]
     for _ in range(40):
-        busy = _unfinished(trio, levels, flatness=2)
-        hoped = levels[busy, 1] + 20 * (levels[busy, 1] - levels[busy].min(axis=1))
-        if not (busy := busy[hoped > levels.max(initial=-np.inf) - 100]).size:
+        hoped = levels[:, 1] + 20 * (levels[:, 1] - levels.min(axis=1))
+        busy = _unfinished(trio, levels, flatness=2) & (hoped > levels.max(initial=-np.inf) - 100)
+        if not busy.any():
             break
-        left, top, right = trio[busy].T[:, :, None]
-        points = np.hstack(
-            [top + (end - top) * np.array([0.25, 0.5, 0.75]) for end in (left, right)]
-        )
-        tried.append(points.ravel())
-        found.append(_keep_highest(function, points, trio, levels, busy).ravel())
-    return np.concatenate(tried), np.concatenate(found)
+        steps = (trio[busy, ::2] - trio[busy, 1:2])[:, :, None] * [0.25, 0.5, 0.75]
+        tried.append(_keep_highest(function, steps, trio, levels, busy))
+    points, found = np.concatenate(tried, axis=1)
+    return points, found
 
 
-def _unfinished(trio: Array, levels: Array, flatness: float) -> NDArray[np.intp]:
+def _unfinished(trio: Array, levels: Array, flatness: float) -> NDArray[np.bool_]:
     wide = trio[:, 2] - trio[:, 0] > 4 * np.spacing(np.abs(trio[:, 1]))
-    return np.flatnonzero(wide & (levels[:, 1] - levels.min(axis=1) > flatness))
+    return wide & (levels[:, 1] - levels.min(axis=1) > flatness)
 
 
 def _keep_highest(
-    function: Function, new: Array, trio: Array, levels: Array, busy: NDArray[np.intp]
+    function: Function, steps: Array, trio: Array, levels: Array, busy: NDArray[np.bool_]
 ) -> Array:
-    """Replace each busy trio by its highest point and that point's neighbours, with `new` added."""
-    new = np.clip(new, trio[busy, :1], trio[busy, 2:])
-    found = function(new.ravel()).reshape(new.shape)
+    """Try `steps` from the middle of each busy trio, and keep the highest point and its neighbours.
+
+    Returns a row of the points tried, and a row of their heights.
+    """
     # The best point so far comes first, so that it wins a tie.
-    points = np.hstack([trio[busy][:, [1, 0, 2]], new])
-    values = np.hstack([levels[busy][:, [1, 0, 2]], found])
-    rows, best = np.arange(busy.size), values.argmax(axis=1)
+    old, old_values = trio[busy][:, [1, 0, 2]], levels[busy][:, [1, 0, 2]]
+    new = (old[:, :1] + steps.reshape(len(old), -1)).clip(old[:, 1:2], old[:, 2:])
+    found = function(new.ravel())
+    points = np.concatenate([old, new], axis=1)
+    values = np.concatenate([old_values, found.reshape(new.shape)], axis=1)
+    rows, best = np.arange(len(old)), values.argmax(axis=1)
     offsets = points - points[rows, best, None]
     before = np.where(offsets < 0, offsets, -np.inf).argmax(axis=1)
     after = np.where(offsets > 0, offsets, np.inf).argmin(axis=1)
-    keep = rows[:, None], np.stack([before, best, after], axis=1)
-    trio[busy], levels[busy] = points[keep], values[keep]
-    return found
+    keep = rows, np.array([before, best, after])
+    trio[busy], levels[busy] = points[keep].T, values[keep].T
+    return np.array([new.ravel(), found])
