@@ -10,7 +10,7 @@ from bayesgrid.distributions import Continuous, Discrete
 from bayesgrid.distributions.discrete import normalised
 from bayesgrid.inference import zeros
 from bayesgrid.inference.exact import update
-from bayesgrid.inference.history import from_the_start, remember
+from bayesgrid.inference.history import History
 from bayesgrid.models import Data
 from bayesgrid.text.checks import Array, read_only
 
@@ -110,7 +110,7 @@ Kind = TypeVar("Kind", bound=DiscretePosterior)
 @np.errstate(all="ignore")
 def update_masses(prior: Discrete, data: Data, kind: type[Kind]) -> Kind:
     """Return the posterior on a discrete prior's own values."""
-    first, everything = from_the_start(prior, data)
+    first, everything, _ = history = History.of(prior, data)
     start, new = prior, data
     if isinstance(first, Discrete):
         # A prior on all whole numbers lists as many of them as the data need.
@@ -126,7 +126,7 @@ def update_masses(prior: Discrete, data: Data, kind: type[Kind]) -> Kind:
     result = kind(start.values, mass, log_mass, log_prior, log_likelihood + new.log_offset)
     result.names, result.parameter_range = start.names, _common_range(prior, data)
     result._widths, result._moments = start._widths, start._moments_of(result)
-    return remember(result, prior, data)
+    return history.record(result)
 
 
 def _common_range(prior: Discrete, data: Data) -> tuple[float, float]:

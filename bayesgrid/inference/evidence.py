@@ -8,7 +8,7 @@ import numpy as np
 from bayesgrid.distributions import Continuous, Discrete
 from bayesgrid.inference import zeros
 from bayesgrid.inference.exact import log_normaliser, update
-from bayesgrid.inference.history import checked, from_the_start
+from bayesgrid.inference.history import History, checked
 from bayesgrid.models import Data
 from bayesgrid.numerics.find_mass import NoMassError
 from bayesgrid.numerics.special import log_sum
@@ -60,7 +60,8 @@ def evidence(prior: Any, data: Data, *, log: bool = False) -> float:
 
 def _log_evidence(prior: Continuous | Discrete, data: Data) -> float:
     if isinstance(prior, Continuous):
-        return log_average_likelihood(prior, data, update(*from_the_start(prior, data)))
+        history = History.of(prior, data)
+        return log_average_likelihood(prior, data, update(history.prior, history.data))
     listed = prior.covering(data.log_weight_on)
     logs = listed.log_mass + data.log_weight_on(listed.values, listed.names)
     zeros.check_values(listed, data, logs)

@@ -12,7 +12,7 @@ from bayesgrid.distributions.discrete import normalised
 from bayesgrid.inference import grid_choice, grid_points
 from bayesgrid.inference.discrete_posterior import Grid, update_masses
 from bayesgrid.inference.grid_warnings import GridWarning, complaint
-from bayesgrid.inference.history import checked, remember
+from bayesgrid.inference.history import History, checked
 from bayesgrid.inference.joint import Joint, joint_grid
 from bayesgrid.models import Data
 from bayesgrid.text import checks
@@ -37,7 +37,7 @@ def three_steps(
     result = Grid(theta, mass, log_mass, log_prior, log_likelihood + data.log_offset)
     result.parameter_range = data.range_under(prior)
     result._widths = np.full(points, result.step)
-    return remember(result, prior, data)
+    return History.of(prior, data).record(result)
 
 
 def grid(prior: Any, data: Data, points: Any = None, bounds: Any = None) -> Any:

@@ -10,7 +10,7 @@ from bayesgrid.distributions import Continuous
 from bayesgrid.inference.discrete_posterior import Grid
 from bayesgrid.inference.exact import overlap, update
 from bayesgrid.inference.grid_warnings import Fit, moment_error
-from bayesgrid.inference.history import from_the_start
+from bayesgrid.inference.history import History
 from bayesgrid.models import Data
 from bayesgrid.numerics.find_mass import NoMassError
 
@@ -21,7 +21,7 @@ _COUNTS = [digit * 10**power + 1 for power in (3, 4, 5) for digit in (1, 2, 5)] 
 @np.errstate(all="ignore")
 def chosen(lay: Callable[..., Grid], prior: Continuous, data: Data, points: int | None) -> Grid:
     """Return a grid on the default bounds. `lay` makes one from bounds and a number of points."""
-    first, everything = from_the_start(prior, data)
+    first, everything, _ = History.of(prior, data)
     whole = everything.range_under(first)
     if math.isinf(whole[1] - whole[0]):
         whole = overlap(first, everything, whole)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import reduce
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -33,16 +33,24 @@ def checked(prior: Any, data: Any) -> Any:
     return prior
 
 
-def from_the_start(prior: Distribution, data: Data) -> tuple[Any, Data]:
-    """Return the first prior and all the data, when `prior` may itself be a posterior."""
-    return (prior.prior, combine(prior.data, data)) if prior.data else (prior, data)
+class History(NamedTuple):
+    """The first prior, all the data, and the data of each update."""
 
+    prior: Any
+    data: Data
+    updates: tuple[Data, ...]
 
-def remember(result: Result, prior: Distribution, data: Data) -> Result:
-    """Record on `result` that it is `prior` updated with `data`."""
-    result.prior, result.data = from_the_start(prior, data)
-    result._updates = (*prior._updates, data)
-    return result
+    @classmethod
+    def of(cls, prior: Distribution, data: Data) -> "History":
+        """The history of `prior`, which may itself be a posterior, once updated with `data`."""
+        if prior.data:
+            return cls(prior.prior, combine(prior.data, data), (*prior._updates, data))
+        return cls(prior, data, (data,))
+
+    def record(self, result: Result) -> Result:
+        """Store this history on `result`, and return that."""
+        result.prior, result.data, result._updates = self
+        return result
 
 
 def data_since(stage: Distribution, posterior: Distribution) -> Data:

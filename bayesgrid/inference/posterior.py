@@ -6,7 +6,7 @@ from bayesgrid.distributions import Discrete, Distribution
 from bayesgrid.inference.discrete_posterior import DiscretePosterior, Grid, update_masses
 from bayesgrid.inference.exact import update
 from bayesgrid.inference.grid import grid
-from bayesgrid.inference.history import checked, from_the_start, remember
+from bayesgrid.inference.history import History, checked
 from bayesgrid.models import Data
 
 
@@ -48,4 +48,5 @@ def posterior(prior: Any, data: Data) -> Distribution:
         return grid(prior, data)
     if isinstance(prior, Discrete):
         return update_masses(prior, data, DiscretePosterior)
-    return remember(update(*from_the_start(prior, data)), prior, data)
+    history = History.of(prior, data)
+    return history.record(update(history.prior, history.data))

@@ -10,6 +10,8 @@ from bayesgrid.distributions.listed import Names
 from bayesgrid.models.base import Data
 from bayesgrid.text.checks import Array
 
+_MOST_REMEMBERED = 5000
+
 
 def combine(earlier: Data, later: Data) -> Data:
     """Return two independent sets of data as one, pooling those that have the same model."""
@@ -21,7 +23,12 @@ def combine(earlier: Data, later: Data) -> Data:
                 break
         else:
             parts.append(new)
-    return parts[0] if len(parts) == 1 else CombinedData(parts)
+    if len(parts) == 1:
+        return parts[0]
+    result = CombinedData(parts)
+    if isinstance(earlier, CombinedData) and earlier.parts == result.parts[: len(earlier.parts)]:
+        result._sums.update(earlier._sums)
+    return result
 
 
 def _parts(data: Data) -> tuple[Data, ...]:
@@ -42,6 +49,8 @@ class CombinedData(Data):
         self.size = sum(part.size for part in self.parts)
         self.cost = sum(part.cost for part in self.parts)
         self.log_offset = sum(part.log_offset for part in self.parts)
+        # For each θ tried: how many of the parts have been added up there, and their sum.
+        self._sums: dict[float, tuple[int, float]] = {}
 
     def __repr__(self) -> str:
         if len(self.parts) > 3:
@@ -63,6 +72,8 @@ class CombinedData(Data):
         return np.fmax(self._log_likelihood(*theta), -np.inf)
 
     def _log_likelihood(self, *theta: Array) -> Array:
+        if len(theta) == 1 and theta[0].size < _MOST_REMEMBERED and self.cost:
+            return self._remembered(theta[0])
         total = np.zeros(theta[0].size)
         for part in self.parts:
             # Two models may name the same two parameters in a different order.
@@ -70,12 +81,25 @@ class CombinedData(Data):
             total += part.log_weight(*(theta[index] for index in order))
         return total
 
+    def _remembered(self, theta: Array) -> Array:
+        """Each update tries much the same θ as the last, where only its new part is needed."""
+        keys = theta.tolist()
+        done, total = np.array([self._sums.get(x, (0, 0.0)) for x in keys]).reshape(-1, 2).T
+        for index in range(int(done.min(initial=len(self.parts))), len(self.parts)):
+            total[done <= index] += self.parts[index].log_weight(theta[done <= index])
+        if len(self._sums) > _MOST_REMEMBERED:
+            self._sums.clear()
+        self._sums.update(zip(keys, ((len(self.parts), x) for x in total.tolist()), strict=True))
+        return total
+
     def log_weight_on(self, values: Array, names: Names = None) -> Array:
         return np.sum([part.log_weight_on(values, names) for part in self.parts], axis=0)
 
     @property
     def landmarks(self) -> Array:
-        x = np.unique(np.concatenate([part.landmarks for part in self.parts]))
+        # A new θ must be tried in every part, so only some of a long series add theirs.
+        traced = self.parts[:128] + self.parts[128::32]
+        x = np.unique(np.concatenate([part.landmarks for part in traced]))
         return x[:: x.size // 256 + 1]
 
     def conjugate(self, prior: Continuous) -> Continuous | None:

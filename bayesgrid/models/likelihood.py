@@ -44,6 +44,7 @@ class Likelihood(UserModel):
     size, cost = 1, 30
     _table: dict[Any, float] | None = None
     _times = 1  # How often the same data have been seen, after several updates.
+    _can_be_negative = False  # Whether the function has been, at any θ tried.
 
     def __init__(
         self,
@@ -78,7 +79,10 @@ class Likelihood(UserModel):
         return self._times * (results if self.log else np.log(np.maximum(results, 0)))
 
     def _total(self, *theta: Array) -> Array:
-        return self._logs(self._function.at_each(*theta))
+        results = self._function.at_each(*theta)
+        if not self.log and (results < 0).any():
+            self.__dict__["_can_be_negative"] = True
+        return self._logs(results)
 
     @property
     def landmarks(self) -> Array:
@@ -110,7 +114,7 @@ class Likelihood(UserModel):
         return "" if self._table is not None else super().why_impossible(theta)
 
     def check_zeros(self, theta: Array) -> None:
-        if self._table is None and not self.log:
+        if self._can_be_negative:
             theta = theta[self.accepts(theta)]
             self._check_sign(self._function.at_each(theta), theta.tolist())
 

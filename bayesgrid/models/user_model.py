@@ -24,6 +24,7 @@ class UserModel(Data):
     """Data whose likelihood comes from a function that can only be probed."""
 
     _given: tuple[float, float] | None = None  # The range of θ, if the user stated it.
+    _last_range: tuple[Continuous | None, tuple[float, float]] = (None, WHOLE_LINE)
 
     def __init__(self, function: Callable[..., Any], bounds: tuple[float, float] | None) -> None:
         self._function = SavedFunction(function)
@@ -91,6 +92,11 @@ class UserModel(Data):
         return edges.accepted_range(self._total, edges.PROBES, self._at_probes, self.overflows)
 
     def range_under(self, prior: Continuous) -> tuple[float, float]:
+        if self._last_range[0] is not prior:
+            self.__dict__["_last_range"] = prior, self._find_range(prior)
+        return self._last_range[1]
+
+    def _find_range(self, prior: Continuous) -> tuple[float, float]:
         if self._given or not np.isnan(self._at_probes).any():
             return self.bounds
         # The probes are far apart, and can miss a range such as 40 to 50.
