@@ -15,6 +15,7 @@ from bayesgrid.inference.grid_warnings import GridWarning, complaint
 from bayesgrid.inference.history import History, checked
 from bayesgrid.inference.joint import Joint, joint_grid
 from bayesgrid.models import Data
+from bayesgrid.numerics.spacing import evenly_spaced
 from bayesgrid.text import checks
 
 MOST_POINTS = 10_000_001
@@ -26,7 +27,7 @@ def three_steps(
 ) -> Grid:
     """Return the grid posterior. It works in logs, so that tiny products do not round to 0."""
     # 1. Choose evenly spaced values of θ.
-    theta = grid_points.evenly_spaced(*bounds, points)
+    theta = evenly_spaced(*bounds, points)
     # 2. Multiply the prior by the likelihood at each.
     log_prior = grid_points.log_prior(prior, theta, averaged)
     log_likelihood = data.log_weight(theta)

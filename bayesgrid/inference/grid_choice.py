@@ -9,7 +9,7 @@ import numpy as np
 from bayesgrid.distributions import Continuous
 from bayesgrid.inference.discrete_posterior import Grid
 from bayesgrid.inference.exact import overlap, update
-from bayesgrid.inference.grid_warnings import Fit, moment_error
+from bayesgrid.inference.grid_warnings import MISPLACED, Fit, moment_error
 from bayesgrid.inference.history import History
 from bayesgrid.models import Data
 from bayesgrid.numerics.find_mass import NoMassError
@@ -45,14 +45,14 @@ def _fine_enough(lay: Callable[..., Grid], bounds: tuple[float, float], truth: C
     sharp: list[tuple[float, Grid]] = []
     for count in _COUNTS:
         with contextlib.suppress(NoMassError):
-            trial = lay(bounds, count)
-            if not Fit.measure(trial, truth).shows_shape:
-                continue
             # The error from a jump shrinks no faster than the step. Averaging the prior over the
             # cell that holds the jump removes it.
             for averaged in (False, True):
-                trial = lay(bounds, count, True) if averaged else trial
-                if Fit.measure(trial, truth).misplaced <= 1e-4:
+                trial = lay(bounds, count, averaged)
+                fit = Fit(trial.values, trial.mass, truth)
+                if not averaged and (fit.heaviest > 0.1 or fit.misplaced > MISPLACED):
+                    break
+                if fit.misplaced <= 1e-4:
                     sharp.append((moment_error(trial, truth), trial))
                     if sharp[-1][0] <= 1:
                         return trial

@@ -1,4 +1,4 @@
-"""The details of laying a grid: its points, and the prior's height at awkward ones."""
+"""The details of laying a grid: the prior's height at awkward points, and products that fail."""
 
 import math
 
@@ -7,16 +7,6 @@ import numpy as np
 from bayesgrid.distributions import Continuous
 from bayesgrid.numerics.find_mass import NoMassError
 from bayesgrid.text.checks import Array
-
-
-def evenly_spaced(low: float, high: float, count: int) -> Array:
-    """Return `count` points. Unlike linspace, this gives 0.7 and not 0.7000000000000001."""
-    if (high - low) / count < 2 * math.ulp(max(-low, high)):
-        raise ValueError(f"There are not {count:,} floating-point numbers within the bounds.")
-    steps = np.arange(count, dtype=float)
-    theta = (low * steps[::-1] + high * steps) / (count - 1)
-    theta[0], theta[-1] = low, high
-    return theta
 
 
 def log_prior(prior: Continuous, theta: Array, averaged: bool) -> Array:

@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,11 +9,11 @@ from bayesgrid.distributions import Continuous, UndefinedError
 from bayesgrid.inference.discrete_posterior import Grid
 from bayesgrid.numerics.find_mass import NoMassError
 from bayesgrid.numerics.quadrature import RoughError
+from bayesgrid.text.checks import Array
 from bayesgrid.text.formatting import format_argument
 
-# The most mass that one point may hold: on a default grid, and before a user's is blurred.
-SHARP, BLURRED = 0.1, 1 / 3
-CUT_OFF = 1e-3
+# The most mass that may be cut off, lie on one point, or be more than a step out of place.
+CUT_OFF, BLURRED, MISPLACED = 1e-3, 1 / 3, 0.01
 
 
 class GridWarning(UserWarning):
@@ -45,9 +44,8 @@ def complaint(grid: Grid, is_default: bool) -> str:
             return ""
         raise
     assert truth
-    return Fit.measure(grid, truth).describe(grid, truth) or (
-        _moments_complaint(grid, truth) if is_default else ""
-    )
+    message = Fit(grid.values, grid.mass, truth).describe()
+    return message or (_moments_complaint(grid, truth) if is_default else "")
 
 
 def _clearly_fits(grid: Grid) -> bool:
@@ -75,57 +73,49 @@ def _clearly_fits(grid: Grid) -> bool:
     return bool(between + beyond < CUT_OFF / 2 * grid.step * (heights @ likelihood))
 
 
-class Fit(NamedTuple):
-    """How a grid differs from the true posterior, as shares of the mass."""
+class Fit:
+    """How masses on evenly spaced `values` differ from the part of the truth that they span.
 
-    cut_off: float
-    heaviest: float
-    misplaced: float
+    `cut_off`, `heaviest` and `misplaced` are shares of the mass.
+    """
 
-    @classmethod
-    def measure(cls, grid: Grid, truth: Continuous) -> "Fit":
-        """Compare a grid with the part of the true posterior that it spans."""
-        values = grid.values
+    def __init__(self, values: Array, mass: Array, truth: Continuous) -> None:
+        self.truth, self.ends = truth, values[[0, -1]]
+        self.step = (values[-1] - values[0]) / (values.size - 1)
         # A grid that stops half a step short of a true edge still stands for all of it.
-        ends, edges = np.array(grid.support), np.array(truth.support)
-        at_edge = np.abs(ends - edges) <= 0.501 * grid.step
-        first, last = truth._rough_cdf(np.where(at_edge, edges, ends))
+        at_edge = np.abs(self.ends - truth.support) <= 0.501 * self.step
+        first, last = truth._rough_cdf(np.where(at_edge, truth.support, self.ends))
+        self.cut_off = 1 - last + first
         # No grid is fine enough for an infinite density, so such a point is excused.
-        excused = [truth.pdf(end) == math.inf for end in grid.support]
-        heaviest = grid.mass[int(excused[0]) : values.size - excused[1]].max(initial=0)
+        excused = truth.pdf(self.ends) == math.inf
+        self.heaviest = mass[int(excused[0]) : values.size - excused[1]].max(initial=0)
         # Quantiles are right to a step if the grid's CDF at each point lies between the true
         # CDF there and at the next point.
         ranks = np.unique(values.searchsorted(truth.landmarks).clip(1, values.size - 1))
-        shown = np.cumsum(grid.mass)[ranks - 1]
-        held = max(last - first, 1e-6)
+        shown, held = np.cumsum(mass)[ranks - 1], max(last - first, 1e-6)
         least, most = ((truth._rough_cdf(values[ranks + k]) - first) / held for k in (-1, 0))
-        misplaced = max(np.max(least - shown), np.max(shown - most)) if held > 1e-6 else 0
-        return cls(float(1 - last + first), float(heaviest), float(misplaced))
+        self.misplaced = max(np.max(least - shown), np.max(shown - most)) if held > 1e-6 else 0
 
-    @property
-    def shows_shape(self) -> bool:
-        """Whether the grid has enough points on every peak."""
-        return self.heaviest <= SHARP and self.misplaced <= 0.01
-
-    def describe(self, grid: Grid, truth: Continuous) -> str:
+    def describe(self, name: str = "") -> str:
         """Say what is wrong with the grid and by how much; empty if nothing is."""
-        low, high = map(format_argument, grid.support)
-        step = grid.step
+        grid = f"The grid for {name}" if name else "The grid"
+        span = "from {} to {}".format(*map(format_argument, self.ends))
+        whole = f"{grid}, {span}," if name else f"{grid} {span}"
         sentences = []
         if self.cut_off > CUT_OFF:
             sentences.append(
-                f"The grid from {low} to {high} cuts off {self.cut_off:.1%} of the posterior. "
+                f"{whole} cuts off {self.cut_off:.1%} of the posterior. "
                 "Widen bounds=, or leave it out."
             )
         if self.heaviest > BLURRED and self.cut_off < 0.999:
             sentences.append(
-                f"The grid is too coarse: with a step of {step:.3g}, one point holds "
+                f"{grid} is too coarse: with a step of {self.step:.3g}, one point holds "
                 f"{self.heaviest:.1%} of the mass, while the middle half of the true posterior "
-                f"is {truth.eti(0.5).width:.3g} wide. Use more points or narrower bounds."
+                f"is {self.truth.eti(0.5).width:.3g} wide. Use more points or narrower bounds."
             )
-        elif self.misplaced > 0.01 and self.cut_off < 0.5:
+        elif self.misplaced > MISPLACED and self.cut_off < 0.5:
             sentences.append(
-                f"The grid is too coarse: a step of {step:.3g} blurs a narrow feature, and "
+                f"{grid} is too coarse: a step of {self.step:.3g} blurs a narrow feature, and "
                 f"misplaces {self.misplaced:.1%} of the mass. Use more points or narrower bounds."
             )
         return " ".join(sentences)

@@ -8,7 +8,7 @@ import numpy as np
 from bayesgrid.distributions import Distribution, Draws, as_distribution
 from bayesgrid.distributions.base import Seed
 from bayesgrid.inference.joint import Joint, joint_predictive
-from bayesgrid.models import BinomialData, Data, PoissonData
+from bayesgrid.models import Data, model_taking
 
 
 def predictive(
@@ -55,16 +55,20 @@ def predictive(
     """
     given = {"trials": trials, "exposure": exposure, "periods": periods}
     amount = {name: x for name, x in given.items() if x is not None}
-    if isinstance(posterior, Mapping | Joint):
-        return joint_predictive(posterior, data or getattr(posterior, "data", None), seed, amount)
-    belief = as_distribution(posterior)
+    is_joint = isinstance(posterior, Mapping | Joint)
+    belief: Any = posterior if is_joint else as_distribution(posterior)
     if data is None:
-        data = _model(belief, amount)
+        data = _model(getattr(belief, "data", None), amount)
     if not isinstance(data, Data):
         raise TypeError(
             f"data must be the data object, not {type(data).__name__}. Name a number of new "
             "trials, as in predictive(post, trials=10)."
         )
+    for name in amount.keys() - data.amounts:
+        meant = type(model_taking(name)).__name__
+        raise TypeError(f"{name}= applies to {meant}, not {type(data).__name__}.")
+    if is_joint:
+        return joint_predictive(belief, data, seed)
     data.check_one_parameter()
     if getattr(belief, "names", None):
         raise TypeError(
@@ -82,9 +86,8 @@ def predictive(
         return data.predict(belief, seed, **amount)
 
 
-def _model(belief: Distribution, amount: dict[str, float]) -> Data:
+def _model(own: Data | None, amount: dict[str, float]) -> Data:
     """The posterior's own model, or else the one that the keywords name."""
-    own = belief.data
     if own and (own.statistic() or not amount):
         return own
     if not amount:
@@ -92,4 +95,4 @@ def _model(belief: Distribution, amount: dict[str, float]) -> Data:
             "Say what to predict: trials= for a number of successes, exposure= for a count of "
             "events, or data that name the model, such as bg.NormalData([], std=2)."
         )
-    return BinomialData(0, 0) if "trials" in amount else PoissonData([])
+    return model_taking(next(iter(amount)))

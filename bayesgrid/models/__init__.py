@@ -17,5 +17,11 @@ __all__ = [
     "ModelData",
     "NormalData",
     "PoissonData",
+    "model_taking",
     "read_counts",
 ]
+
+
+def model_taking(amount: str) -> Data:
+    """Return the model, with no data yet, whose predictions are for an `amount` such as trials."""
+    return next(data for data in (BinomialData(0, 0), PoissonData([])) if amount in data.amounts)

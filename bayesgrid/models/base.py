@@ -141,6 +141,9 @@ class Data(Immutable, ABC):
 
     # New data
 
+    amounts: tuple[str, ...] = ()  # The keywords that say how much new data `predict` is for.
+    _simulations = SIMULATIONS
+
     def simulate(self, rng: np.random.Generator, *theta: Array) -> Array:
         """Return one new observation for each θ."""
         raise TypeError(
@@ -150,7 +153,6 @@ class Data(Immutable, ABC):
 
     def predict(self, belief: Distribution, seed: Seed, **amount: float) -> Distribution:
         """Return the distribution of one new observation, by simulation."""
-        self._refuse_amount(amount)
         rng, stream = belief._random_stream(seed)
         if isinstance(belief, Draws):
             if not self.accepts(belief.values).all():
@@ -165,13 +167,6 @@ class Data(Immutable, ABC):
         if not theta.size:
             raise ValueError(NO_MASS)
         return Draws.sampled(self.simulate(rng, theta), None, stream)
-
-    _simulations = SIMULATIONS
-
-    def _refuse_amount(self, amount: dict[str, float]) -> None:
-        for name in amount:
-            kind = "BinomialData" if name == "trials" else "PoissonData"
-            raise TypeError(f"{name}= applies to {kind}, not {type(self).__name__}.")
 
     # What the explorers vary
 

@@ -35,6 +35,7 @@ class BinomialData(Data):
     """
 
     bounds = (0.0, 1.0)
+    amounts = ("trials",)
     unit, most_resized = "trial", MOST_TRIALS
     average_name, average_label = "share", "share of successes"
 
@@ -100,8 +101,7 @@ class BinomialData(Data):
         return None
 
     def predict(self, belief: Distribution, seed: Seed, **amount: float) -> Distribution:
-        n = checks.whole(amount.pop("trials", self.trials), "trials", most=counts.MOST_OUTCOMES)
-        self._refuse_amount(amount)
+        n = checks.whole(amount.get("trials", self.trials), "trials", most=counts.MOST_OUTCOMES)
         k = np.arange(n + 1.0)
         if isinstance(belief, Beta):  # The beta-binomial distribution.
             k = k[:-1]

@@ -72,7 +72,7 @@ class ExponentialData(Data):
         return rng.exponential(1 / theta[0])
 
     def predict(self, belief: Distribution, seed: Seed, **amount: float) -> Distribution:
-        if isinstance(belief, Gamma) and not amount:
+        if isinstance(belief, Gamma):
             return as_distribution(scipy.stats.lomax(belief.shape, scale=belief.rate))
         return super().predict(belief, seed, **amount)
 

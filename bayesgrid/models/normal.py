@@ -123,7 +123,7 @@ class NormalData(Data):
         return rng.normal(theta[0], self.std or theta[1])
 
     def predict(self, belief: Distribution, seed: Seed, **amount: float) -> Distribution:
-        if isinstance(belief, Normal) and self.std and not amount:
+        if isinstance(belief, Normal) and self.std:
             return Normal(belief.mean(), math.hypot(belief.std(), self.std))
         return super().predict(belief, seed, **amount)
 

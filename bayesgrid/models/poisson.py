@@ -42,6 +42,7 @@ class PoissonData(Data):
     """
 
     bounds = (0.0, math.inf)
+    amounts = ("exposure", "periods")
     most_resized = 20_000
 
     def __init__(self, values: ArrayLike, exposure: ArrayLike = 1) -> None:
@@ -93,8 +94,7 @@ class PoissonData(Data):
         return None
 
     def predict(self, belief: Distribution, seed: Seed, **amount: float) -> Distribution:
-        time = math.prod(checks.positive(amount.pop(x, 1), x) for x in ("periods", "exposure"))
-        self._refuse_amount(amount)
+        time = math.prod(checks.positive(size, name) for name, size in amount.items())
         largest_mean = max(belief.quantile(1 - 1e-14) * time, 0)
         if not largest_mean < counts.MOST_OUTCOMES:
             raise ValueError(

@@ -25,7 +25,7 @@ class Rule:
         self.weights = self.to_area_series.sum(axis=1)  # Clenshaw–Curtis.
 
     def on_eighths(self, series: Array) -> Array:
-        """Return eight rows for each row of `series`: its polynomial on each eighth of the range."""
+        """Return eight rows for each of `series`: its polynomial on each eighth of the range."""
         return (series @ self._to_eighths).reshape(-1, self.nodes.size)
 
     @cached_property

@@ -174,8 +174,8 @@ def _scan(
         if not too_few or count > (4000 if peaks.size else 1000):
             break
         done, count, new = count, 4 * count, new[:0]
-    kept = [x.searchsorted(fixed), peaks - 1, peaks, peaks + 1, [heights.argmax()]]
-    ranks = np.unique(np.concatenate(kept))
+    kept = np.concatenate([x.searchsorted(fixed), peaks - 1, peaks, peaks + 1])
+    ranks = np.union1d(kept, heights.argmax())
     return x[ranks], heights[ranks]
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesgrid.numerics.plane_peaks import Peaks, PlaneFunction, Variable
+from bayesgrid.numerics.spacing import evenly_spaced
 from bayesgrid.text.checks import Array
 
 MOST_LINES = 1500
@@ -43,12 +44,7 @@ class Axis(NamedTuple):
     def even(cls, low: float, high: float, count: int) -> "Axis":
         """Evenly spaced values. The two ends have full weight, as they would by hand."""
         step = (high - low) / (count - 1)
-        if step < 2 * math.ulp(max(-low, high)):
-            raise ValueError(f"There are not {count:,} floating-point numbers within the bounds.")
-        values = np.linspace(low, high, count)
-        tidy = np.round(values, 3 - math.floor(math.log10(step)))  # 0.7, not 0.7000000000000001
-        is_round = np.abs(tidy - values) <= 2 * math.ulp(max(-low, high))
-        return cls(np.where(is_round, tidy, values), np.full(count, step), step)
+        return cls(evenly_spaced(low, high, count), np.full(count, step), step)
 
     @classmethod
     def uneven(cls, values: Array) -> "Axis":

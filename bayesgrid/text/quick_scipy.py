@@ -18,12 +18,13 @@ def reduction(thing: Any) -> tuple[Any, tuple[str]] | None:
     """Return how to unpickle `thing` as its quick version, if it has one."""
     if (stats := sys.modules.get("scipy.stats")) is None:
         return None
-    if thing is stats or thing is sys.modules["scipy"]:
-        return _QuickModule, (thing.__name__,)
-    is_family = isinstance(thing, stats.rv_continuous | stats.rv_discrete)
+    for name in ("scipy", "scipy.stats"):
+        if thing is sys.modules[name]:
+            return _QuickModule, (name,)
+    family_types: tuple[Any, ...] = stats.rv_continuous, stats.rv_discrete
     # A family with its own `__call__`, such as `levy_stable`, keeps settings on each frozen copy.
-    if is_family and thing is vars(stats).get(thing.name) and "__call__" not in vars(type(thing)):
-        return _quick_family, (thing.name,)
+    if isinstance(thing, family_types) and "__call__" not in vars(type(thing)):
+        return (_quick_family, (thing.name,)) if thing is vars(stats).get(thing.name) else None
     return None
 
 

@@ -3,6 +3,7 @@
 import pickle
 import tracemalloc
 import warnings
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -69,6 +70,29 @@ def test_updates_with_the_same_model_or_function_are_pooled():
     assert (repr(model.data), model.mean()) == ("ModelData(30 values)", pytest.approx(21 / 32))
     assert repr(function.data) == "Likelihood(function) × 30"
     assert function.mean() == pytest.approx(31 / 32)
+
+
+CALLS = []
+
+
+def log_kernel(theta, centre):
+    CALLS.append(centre)  # A module's function is not copied, so it counts the kit's calls.
+    return -((theta - centre) ** 2) / 2
+
+
+@pytest.mark.parametrize("route", [bg.posterior, partial(bg.grid, bounds=(-3, 3))])
+def test_updates_that_each_bring_a_function_do_not_call_all_the_earlier_ones(route):
+    post, centres = bg.Normal(0, 1), np.random.default_rng(0).normal(size=200)
+    for step, centre in enumerate(centres):
+        if step == 100:
+            halfway = post
+            CALLS.clear()
+        post = route(post, bg.Likelihood(partial(log_kernel, centre=centre), log=True))
+    assert CALLS.count(centres[0]) < 100  # Under once a step; an update takes about ten calls.
+    assert (post.mean(), post.std()) == pytest.approx((centres.sum() / 201, 201**-0.5))
+    # Another update from halfway owes nothing to the later steps.
+    other = route(halfway, bg.Likelihood(partial(log_kernel, centre=9), log=True))
+    assert other.mean() == pytest.approx((centres[:100].sum() + 9) / 102)
 
 
 def test_data_of_different_models_multiply():

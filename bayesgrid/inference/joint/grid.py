@@ -113,9 +113,7 @@ def _read_bounds(model: JointModel, bounds: Any) -> dict[str, tuple[float, float
 
 
 @np.errstate(all="ignore")
-def joint_predictive(
-    belief: Mapping[str, Any] | Joint, data: Any, seed: Seed, amount: dict[str, float]
-) -> Draws:
+def joint_predictive(belief: Mapping[str, Any] | Joint, data: Any, seed: Seed) -> Draws:
     """Draw pairs from a joint grid or from two priors, and one new observation for each pair."""
     pairs: Mapping[str, Draws]
     advice = ""
@@ -128,7 +126,6 @@ def joint_predictive(
         rng, stream = random_stream(priors.values(), seed)
         pairs = {name: prior.sample(data._simulations, rng) for name, prior in priors.items()}
         advice = " Do the priors allow values that the model rejects, such as a negative std?"
-    data._refuse_amount(amount)
     try:
         values = data.simulate(rng, *(pairs[name].values for name in data.parameters))
     except ValueError as error:

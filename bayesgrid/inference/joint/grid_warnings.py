@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from bayesgrid.inference.grid_warnings import BLURRED
+from bayesgrid.inference.grid_warnings import BLURRED, CUT_OFF, Fit
 from bayesgrid.inference.joint.marginal import UnevenMarginal
 from bayesgrid.inference.joint.model import JointModel
 from bayesgrid.inference.joint.points import CENTRE
 from bayesgrid.numerics.plane_mesh import Axis, Mesh
 from bayesgrid.numerics.plane_peaks import hills_around, local_maxima
-from bayesgrid.text.formatting import format_argument
 
 _OUTWARD = np.append([1, 3, 6, 12, 24, 48], 100 * 8.0 ** np.arange(9)) / 200
 
@@ -48,14 +47,16 @@ def plainly_fits(model: JointModel, grid: Mesh) -> bool:
 
 def complaint(names: tuple[str, ...], grid: Mesh, truth: Mesh | None) -> str:
     """Say what is wrong with the grid; empty if nothing is. A thin ridge has no `truth`."""
-    cuts, blurs = [], []
-    for k, name in enumerate(names):
-        if truth and not grid.axes[k].listed:
-            cut, heavy, misplaced = _faults(name, grid, k, UnevenMarginal(truth, k, 0))
-            cuts.append(cut)
-            blurs.append((heavy, misplaced))
+    fits = {
+        name: Fit(grid.axes[k].values, grid.margins[k], UnevenMarginal(truth, k, 0))
+        for k, name in enumerate(names)
+        if truth and not grid.axes[k].listed
+    }
     # Cutting off one parameter moves the other's mass too, which is no fault of the step.
-    sentences = [*cuts, *(heavy or ("" if any(cuts) else moved) for heavy, moved in blurs)]
+    if any(fit.cut_off > CUT_OFF for fit in fits.values()):
+        for fit in fits.values():
+            fit.misplaced = 0
+    sentences = [fit.describe(name) for name, fit in fits.items()]
     if not truth or (_is_ridge(grid) and (abs(truth.correlation()) > 0.9 or not any(sentences))):
         sentences.append(
             "The posterior is a ridge too thin for this grid: once {} is known, {} is fixed to "
@@ -63,36 +64,6 @@ def complaint(names: tuple[str, ...], grid: Mesh, truth: Mesh | None) -> str:
             + CENTRE
         )
     return " ".join(filter(None, sentences))
-
-
-def _faults(name: str, grid: Mesh, k: int, truth: UnevenMarginal) -> tuple[str, str, str]:
-    """A sentence, or none, for each fault: mass cut off, too much on one value, or misplaced."""
-    values, mass = grid.axes[k].values, grid.margins[k]
-    step, below = values[1] - values[0], truth.cdf(values)
-    # A grid that stops half a step short of a true edge still stands for all of it.
-    at_edge = np.abs(values[[0, -1]] - truth.support) <= 0.501 * step
-    first, last = np.where(at_edge, [0, 1], below[[0, -1]])
-    cut_off = 1 - last + first
-    # Quantiles are right to a step if the grid's CDF at each point lies between the true CDF
-    # there and at the next point.
-    shown = np.cumsum(mass)[:-1]
-    misplaced = max(np.max(below[:-1] - shown), np.max(shown - below[1:]))
-    low, high = map(format_argument, values[[0, -1]])
-    coarse, mend = f"The grid for {name} is too coarse:", "Use more points or narrower bounds."
-    return (
-        f"The grid for {name}, from {low} to {high}, cuts off {cut_off:.1%} of the posterior. "
-        "Widen bounds=, or leave it out."
-        if cut_off > 1e-3
-        else "",
-        f"{coarse} with a step of {step:.3g}, one value holds {mass.max():.1%} of the mass, while "
-        f"the middle half of the true posterior is {truth.eti(0.5).width:.3g} wide. {mend}"
-        if mass.max() > BLURRED and cut_off < 0.999
-        else "",
-        f"{coarse} a step of {step:.3g} blurs a narrow feature, and misplaces {misplaced:.1%} of "
-        f"the mass. {mend}"
-        if misplaced > 0.01
-        else "",
-    )
 
 
 def _is_ridge(grid: Mesh) -> bool:
