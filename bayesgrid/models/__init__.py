@@ -17,7 +17,6 @@ __all__ = [
     "ModelData",
     "NormalData",
     "PoissonData",
-    "model_taking",
     "read_counts",
 ]
 

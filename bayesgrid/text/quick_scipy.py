@@ -21,10 +21,10 @@ def reduction(thing: Any) -> tuple[Any, tuple[str]] | None:
     for name in ("scipy", "scipy.stats"):
         if thing is sys.modules[name]:
             return _QuickModule, (name,)
-    family_types: tuple[Any, ...] = stats.rv_continuous, stats.rv_discrete
+    name = thing.name if isinstance(thing, stats.rv_continuous | stats.rv_discrete) else ""
     # A family with its own `__call__`, such as `levy_stable`, keeps settings on each frozen copy.
-    if isinstance(thing, family_types) and "__call__" not in vars(type(thing)):
-        return (_quick_family, (thing.name,)) if thing is vars(stats).get(thing.name) else None
+    if name and thing is vars(stats).get(name) and "__call__" not in vars(type(thing)):
+        return _quick_family, (name,)
     return None
 
 
