@@ -13,6 +13,8 @@ RELEASED = $(filter $(MASTERS),$(NOTEBOOKS))
 BENCHMARKS ?= $(shell grep -l __main__ benchmarks/*.py)
 # The current peers need a newer Python than the kit. uv finds or fetches one, but cannot see pyenv's.
 BENCH_PYTHON ?= $(or $(lastword $(wildcard $(HOME)/.pyenv/versions/3.13*/bin/python)),3.13)
+# Only the browser's version of Python can compile the site, which then starts sooner.
+SITE_PYTHON ?= $(or $(lastword $(wildcard $(HOME)/.pyenv/versions/3.12*/bin/python)),$(shell command -v python3.12),$(BIN)/python)
 
 .PHONY: help lab test test-browser test-site notebooks handouts site api lint bench
 .NOTPARALLEL:
@@ -82,7 +84,7 @@ $(VENV)/.has-test $(VENV)/.has-dev: $(VENV)/.has-%: pyproject.toml | $(BIN)/pyth
 # The site's exact versions, and its kernel's JupyterLab extension, stay out of .venv.
 $(SITE_VENV)/.has-site: pyproject.toml | $(BIN)/python
 	@echo "Setting up $(SITE_VENV). The first time, this takes a few minutes."
-	@$(BIN)/python -m venv $(SITE_VENV)
+	@$(SITE_PYTHON) -m venv --clear $(SITE_VENV)
 	@$(SITE_VENV)/bin/python -m pip install --quiet --editable ".[site]"
 	@touch $@
 

@@ -25,7 +25,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version: "3.12" # the browser's version, which can compile the site
       - name: Fetch Pyodide for the tests
         run: >-
           curl --fail --location --retry 3 --output "$RUNNER_TEMP/pyodide.tar.bz2"

@@ -1,10 +1,13 @@
 """`bayesgrid site`, up to JupyterLite's own build. tests/site runs the real one in a browser."""
 
+import importlib
+import inspect
 import json
 import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
 import pytest
@@ -12,7 +15,8 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell
 
 from bayesgrid.classroom import course
-from bayesgrid.classroom.site import lite, packages, pyodide
+from bayesgrid.classroom.site import bytecode, lite, packages, pyodide, python
+from bayesgrid.classroom.site.kernel.importer import WheelFinder
 from bayesgrid.cli import main
 
 
@@ -148,6 +152,40 @@ def test_the_packed_wheels_run_an_explorer_with_no_compiled_code(tmp_path):
     )
     used = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path / "unpacked")
     assert used.count(b"unpacked") == 2
+
+
+def test_a_module_runs_from_its_wheel_s_bytecode_and_finds_its_data(tmp_path, monkeypatch):
+    with zipfile.ZipFile(tmp_path / "coins.whl", "w") as wheel:
+        wheel.writestr("coins/__init__.py", "")
+        wheel.writestr("coins/fair.py", "def chance():\n    return 0.5\n")
+        wheel.writestr("coins/tables/sides.txt", "heads tails")
+        wheel.writestr("coins/template.py", "def {{ name }}")
+    bytecode.add_bytecode(tmp_path / "coins.whl", [tmp_path / "coins.whl"])
+    with zipfile.ZipFile(tmp_path / "coins.whl") as wheel, monkeypatch.context() as patch:
+        finder = WheelFinder([wheel], (tmp_path / "site").as_posix())
+        patch.setattr(sys, "meta_path", [finder, *sys.meta_path])
+        patch.setattr(SourceFileLoader, "source_to_code", None)
+        assert names(tmp_path / "site") == set()
+        fair = importlib.import_module("coins.fair")
+        assert fair.chance() == 0.5
+        assert "return 0.5" in inspect.getsource(fair.chance)
+    del sys.modules["coins"], sys.modules["coins.fair"]
+    assert (
+        Path(fair.__file__).with_name("tables").joinpath("sides.txt").read_text() == "heads tails"
+    )
+
+
+@pytest.mark.parametrize(("can", "cause"), [(False, "only Python 3.12"), (True, "not be fetched")])
+def test_a_site_that_cannot_be_compiled_is_written_and_says_why(
+    can, cause, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setattr(bytecode, "CAN_COMPILE", can)
+    monkeypatch.setattr(pyodide, "CDN", f"{(tmp_path / 'missing').as_uri()}/")
+    monkeypatch.setattr(python, "KERNEL_WHEELS", [])
+    options = python.write_python(tmp_path, tmp_path, None)["loadPyodideOptions"]
+    assert cause in capsys.readouterr().err
+    assert "stdLibURL" not in options
+    assert all((tmp_path / name).is_file() for name in options["site"]["archives"])
 
 
 def test_the_workflow_and_the_guide_name_the_tested_pyodide():

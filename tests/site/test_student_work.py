@@ -13,10 +13,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from bayesgrid.classroom import course
+from bayesgrid.classroom.site import bytecode
 from bayesgrid.homework.release.master import load_master
 
 COMMAND = Path(sys.executable).with_name("bayesgrid")
-MASTER = Path(__file__).parents[2] / "notebooks/instructor/hw1.ipynb"
+MASTERS = sorted(Path(__file__).parents[2].glob("notebooks/instructor/hw*.ipynb"))
 ROWS = [["group", "successes", "trials"], ["Süd", 7, 10], ["Süd", 4, 13]]
 
 
@@ -55,37 +56,43 @@ def test_a_class_uploads_its_sheet(site, student, tmp_path):
         expect(lab.page.get_by_role("row", name="Süd 11 23", exact=True)).to_have_count(1)
 
 
-@pytest.mark.skipif(not MASTER.exists(), reason="This copy has no master to grade by.")
-def test_homework_survives_a_closed_tab_then_downloads_and_grades(site, student, tmp_path):
+@pytest.mark.parametrize("master", MASTERS, ids=lambda master: master.stem)
+def test_homework_survives_a_closed_tab_then_downloads_and_grades(master, site, student, tmp_path):
     with ThreadPoolExecutor() as apart:  # Playwright's event loop has this thread.
-        questions = apart.submit(load_master, MASTER).result().questions
+        questions = apart.submit(load_master, master).result().questions
     points = {question.name: question.points for question in questions if question.key}
-    cells = nbformat.read(MASTER, as_version=4).cells
+    cells = nbformat.read(master, as_version=4).cells
     solutions = {c.id: c.source for c in cells if c.cell_type == "code" and "BEGIN SOL" in c.source}
-    homework = student.open(site, "homework/hw1.ipynb")
+    homework = student.open(site, f"homework/{master.name}")
     for index, cell in enumerate(homework.cells()):
         if cell["id"] in solutions:
             lines = solutions[cell["id"]].splitlines()
             homework.type_over(index, "\n".join(line for line in lines if "SOLUTION" not in line))
+        elif cell["id"] == "student-id":
+            homework.type_over(index, 'student_id = "ada"')
     homework.run_all()
     assert homework.complaints() == []
+    verdicts = homework.page.locator(".jp-OutputArea", has_text=": right.")
+    expect(verdicts).to_have_count(len(points))
     homework.wait_for_autosave()
     homework.page.close()
 
-    reopened = student.open(site, "homework/hw1.ipynb")
+    reopened = student.open(site, f"homework/{master.name}")
     with reopened.page.expect_download() as download:
         reopened.menu("File", "Download")
     download.value.save_as(tmp_path / "handed-in/ada.ipynb")
     for options in [], ["--run"]:
         out = tmp_path / f"graded{len(options)}"
-        grade = [COMMAND, "grade", MASTER, tmp_path / "handed-in", "--out", out, *options]
+        grade = [COMMAND, "grade", master, tmp_path / "handed-in", "--out", out, *options]
         subprocess.run(grade, check=True)
         with (out / "gradebook.csv").open(encoding="utf-8-sig") as file:
             (row,) = csv.DictReader(file)
         assert points and {name: float(row[name]) for name in points} == points
 
 
-def test_publishing_again_keeps_a_student_s_edits(publish, site, student, tmp_path):
+def test_publishing_again_keeps_a_student_s_edits(publish, site, student, tmp_path, monkeypatch):
+    monkeypatch.setattr(bytecode, "CAN_COMPILE", False)  # for a quicker build
+
     def publish_edition(edition):
         for name in course.START, "01-other.ipynb":
             cells = [new_markdown_cell(f"# {edition} edition"), new_code_cell("")]

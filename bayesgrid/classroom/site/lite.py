@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from bayesgrid.classroom.site import packages, pyodide
+from bayesgrid.classroom.site import python
 
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 # Named, because another extension in this environment might need a server.
@@ -20,11 +20,9 @@ EXTENSIONS = [
     "anywidget",
     "jupyterlab-slideshow",
 ]
+INSTALLED = Path(sys.prefix, "share/jupyter/labextensions")
 CLASSROOM = Path(__file__).resolve().parents[1]
 OWN_EXTENSIONS = [CLASSROOM / "lab-slides", CLASSROOM / "site/extension"]
-# The kernel's own packages. Named here, they load with the rest instead of one after another.
-FOR_KERNEL = ["ipython", "jedi", "micropip", "sqlite3", "ssl"]
-STARTUP = f"{pyodide.SITE_PACKAGES}/bayesgrid/classroom/site/startup.py"
 AUTOSAVE_SECONDS = 2
 
 
@@ -35,18 +33,8 @@ def build_lite(contents: Path, out: Path, archive: Path | None) -> None:
             "This needs the kit's `site` extra. In a clone, run `make site`. With pip, install "
             'the kit again with [site], as in: pip install "bayesgrid[site] @ git+ADDRESS"'
         )
-    packed, compiled = packages.needed()
-    if archive:
-        pyodide.unpack(archive, out / "pyodide", FOR_KERNEL + compiled)
-    (out / "wheels").mkdir(parents=True)
-    wheels = [packages.write_wheel(name, out / "wheels") for name in packed]
-    # The kernel resolves these from its own script, in extensions/KERNEL/static.
-    addresses = [f"../../../../wheels/{wheel.name}" for wheel in wheels]
-    options = {"packages": FOR_KERNEL + compiled + addresses, "env": {"PYTHONSTARTUP": STARTUP}}
-    python = "./pyodide/pyodide.js" if archive else pyodide.CDN
-    _run_jupyterlite(
-        contents, out, _page_config({"pyodideUrl": python, "loadPyodideOptions": options})
-    )
+    kernel = python.write_python(out, INSTALLED / KERNEL, archive)
+    _run_jupyterlite(contents, out, _page_config(kernel))
 
 
 def _page_config(kernel: dict[str, Any]) -> dict[str, Any]:
@@ -64,8 +52,7 @@ def _page_config(kernel: dict[str, Any]) -> dict[str, Any]:
 
 
 def _run_jupyterlite(contents: Path, out: Path, page: dict[str, Any]) -> None:
-    installed = Path(sys.prefix, "share/jupyter/labextensions")
-    extensions = [installed / name for name in EXTENSIONS] + OWN_EXTENSIONS
+    extensions = [INSTALLED / name for name in EXTENSIONS] + OWN_EXTENSIONS
     build = {
         "apps": ["lab"],
         "contents": [str(contents)],
