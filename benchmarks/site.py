@@ -1,4 +1,4 @@
-"""The course site on loopback: a first visit, and a slider drag beside the same in JupyterLab.
+"""The course site on loopback: first visits, and a slider drag beside the same in JupyterLab.
 
 Needs playwright, Chromium, and PYODIDE set to a Pyodide archive (see docs/site.md).
 """
@@ -10,7 +10,7 @@ import sys
 import time
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -18,10 +18,11 @@ from bayesgrid.classroom import course
 from benchmarks.timing import print_header, print_row
 from tests.browser.explorer_page import ExplorerPage
 from tests.browser.lab import start_lab
-from tests.site.visitor import LOOPBACK_ONLY, QuietHandler, Visitor, serve
+from tests.site.visitor import LOOPBACK_ONLY, LiveNotebook, QuietHandler, Visitor, serve
 
 ROOT = Path(__file__).resolve().parents[1]
 SCREEN = {"width": 1280, "height": 720}
+LATER_LECTURES = ["03-hpdi.ipynb", "05-triangle-prior-grid.ipynb"]
 DRAGS, MOVES = 3, 60
 # Counts the browser's animation frames, and those that show the picture for the slider's position.
 WATCH = """view => {
@@ -52,17 +53,31 @@ class CountingHandler(QuietHandler):
         super().copyfile(source, target)
 
 
-def visit(student, address, label):
-    """Press Run and Run All, and stop the clock when a slider has changed the picture."""
+def new_student(lab):
+    """With a profile on disk, as a student has: a private one cannot cache the large files."""
+    return Visitor(
+        lab.browser.browser_type.launch_persistent_context(
+            mkdtemp(dir=lab.home),
+            executable_path=shutil.which("chromium"),
+            args=[LOOPBACK_ONLY],
+            viewport=SCREEN,
+        )
+    )
+
+
+def visit(student, address, name, label):
+    """Press a handout's button and Run All. Stop the clock when a slider has changed a picture."""
+    button = student.visit(f"{address}/{Path(name).stem}.html").locator("a.button")
     CountingHandler.sent, start = 0, time.perf_counter()
-    notebook = student.open(address, course.START)
+    notebook = LiveNotebook(button)
     opened = time.perf_counter() - start
     notebook.run_all()
     explorer = ExplorerPage(notebook)
     explorer.box.get_by_role("slider").first.press("End")
     explorer.wait_until_settled()
     live = time.perf_counter() - start
-    print_row(label, f"{opened:.1f}", f"{live:.1f}", f"{CountingHandler.sent / 1e6:.0f}")
+    megabytes = CountingHandler.sent / 1e6
+    print_row(f"{Path(name).stem}, {label}", f"{opened:.1f}", f"{live:.1f}", f"{megabytes:.0f}")
     return notebook
 
 
@@ -94,20 +109,16 @@ def main(archive):
         make = ["make", "--silent", "site", f"PYODIDE={archive}", f'OPTIONS=--out "{folder}"']
         subprocess.run(make, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
         with serve(folder, CountingHandler) as address, start_lab() as lab:
-            # A profile on disk, as a student has: a private one cannot cache the large files.
-            context = lab.browser.browser_type.launch_persistent_context(
-                lab.home / "profile",
-                executable_path=shutil.which("chromium"),
-                args=[LOOPBACK_ONLY],
-                viewport=SCREEN,
-            )
-            student = Visitor(context)
-            print_header("lecture 0", "open, s", "explorer live, s", "fetched, MB")
-            visit(student, address, "first visit").page.close()
-            lite = visit(student, address, "second visit")
+            print_header("lecture and visit", "open, s", "explorer live, s", "fetched, MB")
+            for name in LATER_LECTURES:
+                with (student := new_student(lab)).context:
+                    visit(student, address, name, "first")
+            student = new_student(lab)
+            visit(student, address, course.START, "first").page.close()
+            lite = visit(student, address, course.START, "second")
             with lab.open(course.shipped_folder() / course.START) as served:
                 turns = [(drag(lite), drag(served)) for _ in range(DRAGS)]
-            context.close()
+            student.context.close()
     assert student.outside_requests == []
     print()
     print_header("a drag of one second", "time with the right picture", "lag at release, ms")

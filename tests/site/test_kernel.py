@@ -56,7 +56,7 @@ def test_the_libraries_are_whole(site, student):
     notebook.type_over(second, "bg.BinomialD")
     notebook.page.keyboard.press("Enter")
     notebook.page.keyboard.press("Tab")
-    expect(cells.nth(second).locator(".cm-content")).to_have_text("bg.BinomialData")
+    expect(notebook.page.locator(".jp-Completer")).to_contain_text("BinomialData")
 
 
 @pytest.mark.parametrize("compiles", sorted({False, bytecode.CAN_COMPILE}))

@@ -1,7 +1,7 @@
 """The Python packages that the notebooks need in the browser.
 
-Pyodide supplies the compiled ones. The others are packed as wheels from this environment, so a
-build needs no network, and each widget library matches the JupyterLab extension that came with it.
+Pyodide supplies the compiled ones. The others are packed as wheels from this environment, so
+that each widget library matches the JupyterLab extension that came with it.
 """
 
 import zipfile

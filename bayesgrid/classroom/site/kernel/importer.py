@@ -28,7 +28,7 @@ class WheelFinder:
         for name in self.files:
             if not name.endswith((".py", ".pyc")):
                 self.packed[self._needed_by(name)].append(name)
-        # A package with no __init__.py, such as mpl_toolkits, is found by its folder alone.
+        # Python finds a package with no __init__.py, such as mpl_toolkits, by its folder alone.
         for folder in {n.rpartition("/")[0] for n in self.files if n.endswith((".py", ".so"))}:
             Path(root, folder).mkdir(parents=True, exist_ok=True)
         self._unpack("")
