@@ -12,7 +12,8 @@ from tests.browser.explorer_page import ExplorerPage
 from tests.site.visitor import QuietHandler, serve
 
 OWN_CODE = """
-import hashlib, importlib, importlib.metadata, inspect, io, sqlite3, ssl
+%pip install ipywidgets pandas
+import cloudpickle, importlib, importlib.metadata, inspect, io, sqlite3, ssl
 import matplotlib.pyplot as plt, numpy as np, pandas as pd, scipy
 from mpl_toolkits.mplot3d import Axes3D
 from sklearn.linear_model import LinearRegression  # Pyodide loads this one itself.

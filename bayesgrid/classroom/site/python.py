@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from http.client import HTTPException
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -39,6 +40,7 @@ def write_python(out: Path, extension: Path, archive: Path | None) -> dict[str, 
     site = {
         "archives": archives,
         "leftPacked": pyodide.LEFT_PACKED,
+        "ownPackages": packed,
         "loadFirst": pyodide.LIBRARIES,
         "loadLast": [name for name in compiled if name not in pyodide.LEFT_PACKED],
     }
@@ -57,7 +59,7 @@ def _compile(out: Path, wheels: list[Path]) -> str | None:
         if not release.is_dir():
             try:
                 pyodide.download(release := Path(scratch))
-            except OSError as error:
+            except (OSError, HTTPException) as error:
                 return f"Pyodide could not be fetched for compiling: {error}"
         bytecode.write_standard_library(release / "python_stdlib.zip", out / "kernel/stdlib.zip")
         bytecode.add_bytecode(out / "kernel/bytecode.zip", pyodide.packed_wheels(release))

@@ -31,7 +31,8 @@ self.loadPyodide = async ({ site, siteURL, ...options }) => {
   pyodide.runPython(importer, { globals, filename: "importer.py" });
   globals.get("install")(archives);
   // Otherwise Pyodide would load a package again when a cell imports it.
-  for (const { name } of entries) pyodide.loadedPackages[name] = "default channel";
+  for (const name of [...entries.map((entry) => entry.name), ...site.ownPackages])
+    pyodide.loadedPackages[name] = "default channel";
   await pyodide.loadPackage(site.loadLast);
   return pyodide;
 };
