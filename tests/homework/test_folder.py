@@ -52,7 +52,7 @@ def test_a_resubmission_stands_even_when_the_first_download_is_graded_again(comm
     "name", ["lee_1_90{}_a.ipynb", "A_lee_attempt_2027-01-0{}-20-30-10_a.ipynb"]
 )
 def test_a_student_can_go_back_to_an_earlier_notebook(command, saved, mended, name):
-    for attempt, notebook in [(1, mended), (2, saved), (3, mended), (2, saved)]:
+    for attempt, notebook in [(1, mended), (2, saved), (3, mended), (1, mended), (2, saved)]:
         (row,) = command({name.format(attempt): notebook})[0].values()
     assert row["q2"] == "1"
 

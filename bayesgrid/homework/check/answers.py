@@ -51,7 +51,8 @@ class Answer:
         return re.findall("[a-z]", text) if _LETTERS.fullmatch(text) else []
 
     def to_json(self) -> dict[str, Any]:
-        fields = vars(self) | {"table": self.table and self.table.to_json()}
+        fields = vars(self) | {"numbers": list(self.numbers), "names": list(self.names)}
+        fields["table"] = self.table and self.table.to_json()
         return {name: value for name, value in fields.items() if value}
 
     @classmethod

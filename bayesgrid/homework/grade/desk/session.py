@@ -75,7 +75,8 @@ class Session:
             self._take(marking)
         if is_replaced:
             raise ValueError("this answer has just been replaced. The new one is shown.")
-        for other, remark in unseen:
+        if unseen:
+            other, remark = unseen[0]
             raise ValueError(
                 f"someone else has just given this {other or 'no mark'}"
                 f"{remark and f' (“{remark}”)'}. Save again to replace that."

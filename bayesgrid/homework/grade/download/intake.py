@@ -120,6 +120,7 @@ class Intake:
             self.changes["Handed in again, so the new notebook is graded"].append(before.student)
             replaced = (*replaced, old)
         # The same notebooks may come again by another route, or in a download made earlier.
+        is_older |= version == old and new.origin.order < before.origin.order
         origin = new.origin if new.origin.id and not is_older else before.origin
         files = (*new.files, *kept)
         apart = [remark for remark in before.remarks if remark.startswith(_APART)]
