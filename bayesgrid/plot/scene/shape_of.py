@@ -61,7 +61,7 @@ def _of_discrete(d: Discrete, xlim: Range, density: bool) -> Shape:
 def _of_draws(d: Draws, xlim: Range, density: bool, cuts: Iterable[float]) -> Shape:
     values, shares = d._atoms
     shown, distinct = d.sorted[_within(d.sorted, xlim)], values[_within(values, xlim)]
-    tied, whole = distinct.size <= shown.size / 2, all(map(float.is_integer, distinct))
+    tied, whole = distinct.size <= shown.size / 2, np.all(distinct == np.round(distinct))
     if distinct.size <= (40 if tied else 1) or (whole and np.ptp(distinct) < MOST_BARS):
         return of_masses(values, shares, xlim, density=density, ylabel="share of draws")
     edges = even_edges(shown, (xlim[1] - xlim[0]) / _MOST_BINS)
