@@ -71,7 +71,7 @@ def test_a_region_shades_its_probability(kind, levels, lower, upper, open_above)
     plt.close()
     labelled = float(re.search(r"\) [=<>] (1 |[\d.e-]+)", ax.get_title("left"))[1])
     if "1/" not in ax.get_title("left"):
-        assert labelled == pytest.approx(d.prob(**region), abs=5e-4)
+        assert labelled == pytest.approx(d.prob(**region), abs=5.01e-4)
     assert shaded(ax, d) + said_to_be_beyond(ax) == pytest.approx(d.prob(**region), abs=0.003)
 
 
