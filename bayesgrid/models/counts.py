@@ -54,7 +54,7 @@ def averaged(
     return Discrete.from_logs(np.arange(most + 1.0), np.log(mass))
 
 
-def _nodes(belief: Distribution, cuts: Array) -> tuple[Array, Array]:
+def _nodes(belief: Any, cuts: Array) -> tuple[Array, Array]:
     """Sorted values of θ within the cuts, and their quadrature weights."""
     low, high = max(belief.support[0], cuts[0]), min(belief.support[1], cuts[-1])
     if isinstance(belief, Mixture):
@@ -72,10 +72,8 @@ def _nodes(belief: Distribution, cuts: Array) -> tuple[Array, Array]:
         )
         theta, weights = part.panels.nodes()
         weights = weights * share
-    elif isinstance(belief, Discrete):
-        theta, weights = belief.values, belief.mass
     else:
-        theta, weights = np.unique(np.asarray(belief), return_counts=True)
+        theta, weights = belief._atoms
     kept = np.flatnonzero((theta >= low) & (theta <= high) & (weights > 0))
     kept = kept[np.argsort(theta[kept], kind="stable")]
     return theta[kept], weights[kept]
