@@ -75,7 +75,8 @@ def _method(source: Any, frozen_name: str, new_name: str) -> Any:
     return getattr(source, frozen_name, None) or getattr(source, new_name)
 
 
-def _arguments(frozen: Any) -> dict[str, Any]:
+def arguments_of(frozen: Any) -> dict[str, Any]:
+    """The arguments of a frozen SciPy distribution, by name."""
     names = [*(frozen.dist.shapes or "").replace(",", " ").split(), "loc", "scale"]
     return dict(zip(names, frozen.args, strict=False)) | frozen.kwds
 
@@ -85,7 +86,7 @@ def _describe(source: Any) -> str:
         return type(source).__name__ if " at 0x" in str(source) else " ".join(str(source).split())
     arguments = (
         f"{name}={format_argument(x) if np.isscalar(x) else x}"  # type: ignore[arg-type]
-        for name, x in _arguments(source).items()
+        for name, x in arguments_of(source).items()
     )
     return f"scipy.stats.{source.dist.name}({', '.join(arguments)})"
 
@@ -94,7 +95,7 @@ def _family(source: Any) -> Continuous | None:
     """Our own version of a frozen distribution, so that conjugate pairs are recognised."""
     if not hasattr(source, "dist"):
         return None
-    given = _arguments(source)
+    given = arguments_of(source)
     loc, scale = given.get("loc", 0), given.get("scale", 1)
     match source.dist.name:
         case "norm":

@@ -8,10 +8,10 @@ import numpy as np
 
 from bayesgrid.distributions import Continuous, Discrete, Mixture, UndefinedError
 from bayesgrid.distributions.integrated import Integrated
-from bayesgrid.inference import zeros
+from bayesgrid.inference import rounding, zeros
 from bayesgrid.models import Data
-from bayesgrid.numerics.find_mass import NoMassError, survey
-from bayesgrid.numerics.long_sums import interpolate
+from bayesgrid.numerics.find_mass import NoMassError, Survey, survey
+from bayesgrid.numerics.long_sums import WORTH_IT, interpolate
 from bayesgrid.numerics.quadrature import RoughError
 from bayesgrid.numerics.search import Function
 from bayesgrid.text.checks import Array
@@ -33,7 +33,7 @@ def update(prior: Continuous, data: Data) -> Continuous:
     except UndefinedError as error:
         reason = str(error).removeprefix("The density")
         if data.cost and isinstance(error, RoughError):
-            reason += f" A model can be rough through rounding. {zeros.USE_LOGS}"
+            reason += f" A model can be rough through rounding. {rounding.USE_LOGS}"
         raise type(error)(f"The posterior from {prior} and {data}{reason}") from None
     result.parameter_range = allowed
     return result
@@ -54,8 +54,7 @@ def _log_product(prior: Continuous, log_likelihood: Function, theta: Array) -> A
 def _integrate(prior: Continuous, data: Data, support: tuple[float, float]) -> Integrated:
     """Find where prior × likelihood has its mass, and integrate it there."""
     log_product = partial(_log_product, prior, data.log_weight)
-    hints = np.append(prior.landmarks, data.landmarks)
-    spreads = []
+    hints, spreads = np.append(prior.landmarks, data.landmarks), []
     if data.cost:  # A user's model can have peaks anywhere, and the prior's tails may matter.
         spreads = _bulk(prior, support)
         low, high = spreads[0][[0, -1]]
@@ -67,14 +66,27 @@ def _integrate(prior: Continuous, data: Data, support: tuple[float, float]) -> I
         raise zeros.impossible(prior, data, tried[prior.log_weight(tried) > -np.inf]) from None
     zeros.check_density(prior, data, log_product, plan.x, plan.heights)
     if data.cost:
-        quick = partial(_log_product, prior, interpolate(data.as_sum(), plan))
-        if plan.agrees_with(quick):
-            log_product = quick
+        log_product = partial(_log_product, prior, _quick_likelihood(prior, data, plan))
         hints = np.append(hints, plan.x)
     name = f"Posterior({prior}, {data})"
     result = Integrated(log_product, support, hints, prior.corners, name, data.cost)
     result.fit(plan)
     return result
+
+
+def _quick_likelihood(prior: Continuous, data: Data, plan: Survey) -> Function:
+    """A user's log likelihood, checked for rounding, and as polynomials where they fit."""
+    typical = rounding.typical_values(*plan.rough_masses())
+    noise = rounding.check_rounding(data, typical)
+    if data.cost < WORTH_IT:
+        return data.log_weight
+    if noise:  # It may be greater in the tails.
+        noise = max(noise, min(data.rounding_error(np.array(plan.runs()[0])), 1e-6))
+    quick = interpolate(data.as_sum()._replace(noise=noise), plan)
+    if quick.left_out.size and quick.exact.length == 1:
+        rounding.check_steps(data, plan, typical)
+    agrees = plan.agrees_with(partial(_log_product, prior, quick), noise)
+    return quick if agrees else data.log_weight
 
 
 def _bulk(prior: Continuous, support: tuple[float, float]) -> list[Array]:

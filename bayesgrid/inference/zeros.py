@@ -3,16 +3,13 @@
 import numpy as np
 
 from bayesgrid.distributions import Continuous, Discrete
+from bayesgrid.inference.rounding import USE_LOGS, check_rounding, typical_values
 from bayesgrid.models import Data
 from bayesgrid.numerics.edges import edges_with_mass, ends_in_rounding
 from bayesgrid.numerics.find_mass import NoMassError
 from bayesgrid.numerics.search import Function
 from bayesgrid.text.checks import Array
 
-USE_LOGS = (
-    "Check the units and any outliers, or write the log likelihood yourself, with functions "
-    "such as scipy.special.log_expit, and give it as bg.Likelihood(function, log=True)."
-)
 _USE_DISCRETE = (
     "If θ can only be a whole number, use a Discrete prior, such as bg.Discrete(range(1, 1001))."
 )
@@ -66,7 +63,7 @@ def check_values(prior: Discrete, data: Data, logs: Array) -> None:
         raise ValueError(f"The likelihood is infinite at θ = {x[logs.argmax()]:g}.")
     if logs.max() == -np.inf:
         raise impossible(prior, data, x[:0] if prior.names else x)
-    if logs.min() > -np.inf or prior.names or not data.cost:
+    if prior.names or not data.cost:
         return
     data.check_zeros(x[logs == -np.inf])
 
@@ -75,6 +72,7 @@ def check_values(prior: Discrete, data: Data, logs: Array) -> None:
 
     for edge, inside, outside in edges_with_mass(log_product, x, logs):
         _check_model(data, log_product, edge, inside, outside)
+    check_rounding(data, typical_values(x, logs))
 
 
 def _check_model(data: Data, logs: Function, edge: float, inside: float, outside: float) -> None:

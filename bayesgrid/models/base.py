@@ -132,6 +132,10 @@ class Data(Immutable, ABC):
         """Return whether the model's own calculation overflows or underflows at `theta`."""
         return False
 
+    def rounding_error(self, theta: Array) -> float:
+        """Return the most that rounding in the model can move the log likelihood at these θ."""
+        return 0.0
+
     def check_zeros(self, theta: Array) -> None:
         """Refuse if the likelihood is zero at these θ through a mistake in the model."""
 

@@ -115,6 +115,10 @@ class CombinedData(Data):
     def overflows(self, theta: float) -> bool:
         return any(part.overflows(theta) for part in self.parts)
 
+    def rounding_error(self, theta: Array) -> float:
+        # The earlier parts of a long series were checked at their own updates.
+        return sum(part.rounding_error(theta) for part in self.parts[-8:])
+
     def check_zeros(self, theta: Array) -> None:
         for part in self.parts:
             part.check_zeros(theta)

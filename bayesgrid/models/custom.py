@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesgrid.distributions import Distribution, as_distribution
-from bayesgrid.distributions.from_scipy import is_discrete
+from bayesgrid.distributions.from_scipy import arguments_of, is_discrete
 from bayesgrid.models.base import SIMULATIONS, Data, listed
 from bayesgrid.models.outcomes import read_numbers
 from bayesgrid.models.user_model import UserModel
@@ -167,6 +167,19 @@ class ModelData(UserModel):
         if (self.model, self._given) != (other.model, other._given):
             return None
         return ModelData(np.append(self.values, other.values), self.model, self._given)
+
+    def rounding_error(self, theta: Array) -> float:
+        # Move each argument by its last bit. That matters where a probability is very near 1.
+        errors = np.zeros(theta.size)
+        for index, source in enumerate(map(self._source, theta)):
+            if not (hasattr(source, "dist") and is_discrete(source)):
+                break
+            given, logs = arguments_of(source), source.logpmf(self._distinct)
+            for name, x in given.items():
+                moved = given | {name: np.nextafter(np.asarray(x, float), 0)}
+                change = np.abs(source.dist.logpmf(self._distinct, **moved) - logs)
+                errors[index] += np.nan_to_num(change, posinf=0) @ self._counts
+        return errors.max()
 
     def why_impossible(self, theta: Array) -> str:
         terms = self._terms((theta[:: max(theta.size // 30, 1)],), self._distinct)

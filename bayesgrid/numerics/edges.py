@@ -79,9 +79,9 @@ def smooth_range(
 
 
 def edges_with_mass(
-    log_function: Function, x: Array, logs: Array
+    log_function: Function, x: Array, logs: Array, depth: float = 25
 ) -> Iterator[tuple[float, float, float]]:
-    """Yield each point at which a function falls from near its top to zero.
+    """Yield each point at which a function falls to zero from within `depth` of its top.
 
     `logs` are its values at the sorted `x`. With each come the `x` on either side: the one
     where it is positive, then the one where it is zero.
@@ -90,12 +90,12 @@ def edges_with_mass(
     gaps = np.flatnonzero(alive[:-1] != alive[1:])
     good, bad = gaps + alive[gaps + 1], gaps + alive[gaps]
     rising = logs[good] >= logs[np.clip(2 * good - bad, 0, x.size - 1)]
-    suspects = np.flatnonzero(rising | (logs[good] > top - 50))
+    suspects = np.flatnonzero(rising | (logs[good] > top - 2 * depth))
     for index in suspects[np.argsort(-logs[good[suspects]])[:4]]:
         inside, outside = float(x[good[index]]), float(x[bad[index]])
         edge = last_accepted(lambda t: log_function(t) > -np.inf, inside, outside)
         nudge = math.copysign(1e-11 * max(abs(inside), abs(outside)), inside - outside)
-        if log_function(np.array([edge + nudge]))[0] > top - 25:
+        if log_function(np.array([edge + nudge]))[0] > top - depth:
             yield edge, inside, outside
 
 
@@ -108,7 +108,21 @@ def ends_in_rounding(log_function: Function, edge: float, inward: float) -> bool
     distances = 10 * max(abs(edge), abs(inward)) * np.geomspace(1e-11, 1, 320)
     widths = np.diff(distances)
     slopes = np.diff(log_function(edge + math.copysign(1, inward) * distances)) / widths
-    before, middle, after = (slopes[k:][: slopes.size - 2] * widths[1:-1] for k in range(3))
-    excess = middle - (before + after) / 2
-    steps = excess[(excess > 0.2) & (np.abs(before - after) < 0.05 * excess)] / math.log(2)
+    # How much more it rises in each cell than the slopes on either side suggest. The weights
+    # allow for the growing widths, so that the curvature from much data leaves no excess.
+    ratio = widths[1] / widths[0]
+    excess = (slopes[1:-1] - (ratio * slopes[:-2] + slopes[2:]) / (1 + ratio)) * widths[1:-1]
+    # A step lowers the excess of both neighbours, by half. A kink raises one and lowers the other.
+    before, middle, after = excess[:-2], excess[1:-1], excess[2:]
+    is_step = (middle > 0.2) & (np.abs(before - after) < 0.2 * middle) & (before < -0.4 * middle)
+    steps = middle[is_step] / math.log(2)
     return bool(steps.size and (excess > 0.05).sum() > 1 and abs(steps[0] - round(steps[0])) < 0.02)
+
+
+def jump_sizes(log_function: Function, low: float, high: float) -> Array:
+    """Return the sizes of the jumps that 1,000 even steps from `low` to `high` show.
+
+    A jump gives two second differences of opposite sign in a row. A kink or a curve does not.
+    """
+    bends = np.diff(log_function(np.linspace(low, high, 1001)), 2)
+    return np.minimum(np.abs(bends[:-1]), np.abs(bends[1:]))[bends[:-1] * bends[1:] < 0]

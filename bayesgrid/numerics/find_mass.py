@@ -69,6 +69,11 @@ class Survey(NamedTuple):
         distance = np.maximum(np.abs(left - self.centre), np.abs(right - self.centre))
         return 2 * np.log(np.maximum(distance / self.spread, 1))
 
+    def rough_masses(self) -> tuple[Array, Array]:
+        """Return the middle of each gap between the points, and the log of its least mass."""
+        lower = np.minimum(self.heights[:-1], self.heights[1:])
+        return (self.x[:-1] + self.x[1:]) / 2, lower + np.log(np.diff(self.x))
+
     def runs(self) -> list[tuple[float, float]]:
         """Return the stretches, joined where they touch; the highest first."""
         starts = np.flatnonzero(np.append(True, self.left[1:] > self.right[:-1]))
@@ -76,10 +81,10 @@ class Survey(NamedTuple):
         ends = np.stack([self.left[starts], np.maximum.reduceat(self.right, starts)], axis=1)
         return [(low, high) for low, high in ends[np.argsort(-tops)].tolist()]
 
-    def agrees_with(self, log_density: Function) -> bool:
+    def agrees_with(self, log_density: Function, noise: float) -> bool:
         """Return whether another function has the same heights on the stretches."""
         heights = self.heights[self.x.searchsorted(self.left)]
-        return np.allclose(log_density(self.left), heights, rtol=1e-13, atol=1e-8)
+        return np.allclose(log_density(self.left), heights, rtol=1e-13, atol=1e-8 + 3 * noise)
 
 
 def without_poles(log_density: Function) -> Function:
@@ -154,7 +159,7 @@ def survey(
 def _scan(
     log_density: Function, fixed: Array, spreads: Sequence[Array], cost: float
 ) -> tuple[Array, Array]:
-    """The heights at the `fixed` points, and at those scanned points that are at or beside a peak.
+    """The heights at the `fixed` points, and at those scanned points at the top or foot of a peak.
 
     More points are scanned while the function is zero at all, or has a peak every few points.
     """
@@ -174,7 +179,8 @@ def _scan(
         if not too_few or count > (4000 if peaks.size else 1000):
             break
         done, count, new = count, 4 * count, new[:0]
-    kept = np.concatenate([x.searchsorted(fixed), peaks - 1, peaks, peaks + 1])
+    feet = np.flatnonzero(np.diff(heights < heights.max() - 60))
+    kept = np.concatenate([x.searchsorted(fixed), peaks - 1, peaks, peaks + 1, feet, feet + 1])
     ranks = np.union1d(kept, heights.argmax())
     return x[ranks], heights[ranks]
 

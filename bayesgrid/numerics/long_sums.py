@@ -19,7 +19,7 @@ from bayesgrid.text.checks import Array
 _RULE, _FINE_RULE = Rule(24), Rule(48)
 _MOST_PARTS = 128
 _POINTS_AT_ONCE = 2**14
-_WORTH_IT = 30  # The least cost for each point that interpolation can reduce.
+WORTH_IT = 30  # The least cost for each point that interpolation can reduce.
 
 
 class Sum(NamedTuple):
@@ -29,19 +29,19 @@ class Sum(NamedTuple):
     term: Callable[[Array, NDArray[np.intp]], Array]  # The numbered term at each point.
     length: int
     cost: float
+    noise: float = 0  # Its rounding error, which no polynomial need follow.
 
 
-def interpolate(exact: Sum, plan: Survey) -> Function:
+def interpolate(exact: Sum, plan: Survey) -> "InterpolatedSum":
     """Return the sum as a function that is quick where `plan` has found the most mass."""
-    if exact.cost < _WORTH_IT:
-        return exact.total
     if exact.cost < 500:  # Fewer calls matter more than fewer points.
         low, high = plan.left[0], plan.right[-1]
         peaks = local_peaks(plan.heights[(plan.x >= low) & (plan.x <= high)]).size
         return InterpolatedSum(exact, low, high, peaks)
-    for low, high in reversed(plan.runs()[:6]):
+    highest, *others = plan.runs()[:6]
+    for low, high in others:
         exact = exact._replace(total=InterpolatedSum(exact, low, high))
-    return exact.total
+    return InterpolatedSum(exact, *highest)
 
 
 class InterpolatedSum:
@@ -63,7 +63,8 @@ class InterpolatedSum:
             values = exact.term(x.ravel(), term.repeat(rule.nodes.size)).reshape(x.shape)
             series = values @ rule.to_series
             misfit = np.abs(series[:, -4:]).max(axis=1)
-            smooth = np.isfinite(misfit) & (misfit < 1e-11 + 1e-14 * np.abs(series[:, 0]))
+            allowed = 1e-11 + exact.noise / 4 + 1e-14 * np.abs(series[:, 0])
+            smooth = np.isfinite(misfit) & (misfit < allowed)
             np.add.at(total, part[smooth], series[smooth])
             part, term = part[~smooth], term[~smooth]
             if 8 * parts > _MOST_PARTS or term.size * exact.cost / exact.length / parts < 12:

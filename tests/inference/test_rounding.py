@@ -50,6 +50,32 @@ def test_the_same_rounding_inside_a_likelihood_is_refused(log):
         bg.posterior(PRIOR, data)
 
 
+@pytest.mark.parametrize("prior", [PRIOR, bg.Discrete(np.linspace(0.5, 1.5, 101))])
+@pytest.mark.parametrize("outlier", [26, 33, 40])
+def test_rounding_is_refused_when_much_data_curve_the_likelihood(prior, outlier):
+    x, y = logistic_data(20_000, outlier)
+    with pytest.raises(ValueError, match=r"too near 1.*log=True"):
+        bg.posterior(prior, bg.ModelData(y, lambda t: stats.bernoulli(expit(t * x))))
+
+
+@pytest.mark.parametrize("outlier", [30, 32, 35, 40, 60])
+@pytest.mark.parametrize("std", [0.02, 0.005])
+def test_steps_from_rounding_in_a_narrow_likelihood_are_refused(outlier, std):
+    def log_likelihood(t):
+        return np.log(1 - expit(outlier * t)) - ((t - 1) / std) ** 2 / 2
+
+    with pytest.raises(ValueError, match=r"too near 1.*log=True"):
+        bg.posterior(PRIOR, bg.Likelihood(log_likelihood, log=True))
+
+
+def test_true_steps_are_not_taken_for_rounding():
+    data = bg.Likelihood(lambda t: stats.norm.logpdf(np.round(t, 2), 1, 0.2), log=True)
+    theta = np.arange(-100, 301) / 100
+    weights = stats.norm.pdf(theta, 1, 0.2)
+    post = bg.posterior(bg.Uniform(-5, 5), data)
+    assert post.var() == pytest.approx(weights @ (theta - 1) ** 2 / weights.sum() + 0.01**2 / 12)
+
+
 def test_logs_are_the_way_round():
     x, y = logistic_data(2000, 99)
     post = bg.posterior(PRIOR, in_logs(x, y))

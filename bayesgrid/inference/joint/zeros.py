@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayesgrid.inference.joint.model import JointModel
-from bayesgrid.inference.zeros import USE_LOGS
+from bayesgrid.inference.rounding import USE_LOGS
 from bayesgrid.models import Likelihood
 from bayesgrid.numerics.edges import edges_with_mass, ends_in_rounding
 from bayesgrid.numerics.plane_mesh import Mesh
