@@ -175,6 +175,7 @@ class _TickLocator(Locator):
 
     def __init__(self, ax: Axes, across: bool, whole: bool) -> None:
         self.ax, self.across, self.whole = ax, across, whole
+        self.texts: dict[float, str] = {}
 
     def ticks(self) -> Ticks:
         box = _box_of(self.ax)
@@ -184,10 +185,11 @@ class _TickLocator(Locator):
         return ticks(*box.ylim, min(box.height, 210), False)
 
     def __call__(self) -> list[float]:
-        return [place for place, _ in self.ticks()]
+        self.texts = dict(self.ticks())
+        return list(self.texts)
 
     def text(self, x: float, _: object) -> str:
-        return dict(self.ticks()).get(x, f"{x:g}")
+        return self.texts.get(x, f"{x:g}")
 
 
 class _LabelPlacer(Artist):
