@@ -63,6 +63,8 @@ def _quick_family(name: str) -> Any:
     family.__class__ = Quick
     if hasattr(original, "logpdf"):
         family.logpdf = partial(_logpdf, original)
+    elif name in ("bernoulli", "binom", "poisson"):  # Their formulas take arrays that broadcast.
+        family.logpmf = partial(_logpmf, original)
     return family
 
 
@@ -78,3 +80,14 @@ def _logpdf(family: Any, x: Any, *args: Any, **kwds: Any) -> Any:
     z, *shapes = np.broadcast_arrays(z, *shapes)
     logs = family._logpdf(z.ravel(), *(shape.ravel() for shape in shapes))
     return logs.reshape(z.shape) - np.log(scale)
+
+
+def _logpmf(family: Any, x: Any, *args: Any, **kwds: Any) -> Any:
+    """The same for counts. Their factorials are worked out once, and not for each θ."""
+    shapes, loc, _ = family._parse_args(*args, **kwds)
+    loc, *shapes = map(np.asarray, (loc, *shapes))
+    k = np.asarray(x, dtype=float) - loc
+    low, high = family._get_support(*shapes)
+    if not (np.all(family._argcheck(*shapes)) and np.all((low <= k) & (k <= high) & (k % 1 == 0))):
+        return family.logpmf(x, *args, **kwds)
+    return family._logpmf(k, *shapes)

@@ -53,6 +53,19 @@ def test_shapes_may_vary_or_be_rejected(model, theta):
     np.testing.assert_allclose(data.log_likelihood(theta), expected, rtol=1e-12)
 
 
+@pytest.mark.parametrize("values", [[0, 1, 1], [0, 1, 4], [0, 0.5, 1], [-1, 0, 1]])
+@pytest.mark.parametrize("theta", [[0, 0.1, 1 / 3], [-0.1, 0.2, 0.9]])
+@pytest.mark.parametrize(
+    ("name", "fixed"),
+    [("bernoulli", ()), ("binom", ([2, 3, 4],)), ("binom", (3,)), ("poisson", ())],
+)
+def test_counts_with_covariates(name, fixed, theta, values):
+    x, family = np.array([1, 2, 3]), getattr(stats, name)
+    data = bg.ModelData(values, lambda t: getattr(stats, name)(*fixed, t * x))
+    expected = np.fmax([family.logpmf(values, *fixed, t * x).sum() for t in theta], -np.inf)
+    np.testing.assert_allclose(data.log_likelihood(theta), expected, rtol=1e-12)
+
+
 def test_a_value_outside_the_support_has_no_likelihood():
     data = bg.ModelData([1.0, 3.0], lambda t: stats.uniform(0, t))
     np.testing.assert_allclose(data.likelihood([2, 3, 4]), [0, 1 / 9, 1 / 16])
