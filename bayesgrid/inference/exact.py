@@ -83,7 +83,7 @@ def _quick_likelihood(prior: Continuous, data: Data, plan: Survey) -> Function:
     if noise:  # It may be greater in the tails.
         noise = max(noise, min(data.rounding_error(np.array(plan.runs()[0])), 1e-6))
     quick = interpolate(data.as_sum()._replace(noise=noise), plan)
-    if quick.left_out.size and quick.exact.length == 1:
+    if quick.left_out.size and data.log:
         rounding.check_steps(data, plan, typical)
     agrees = plan.agrees_with(partial(_log_product, prior, quick), noise)
     return quick if agrees else data.log_weight

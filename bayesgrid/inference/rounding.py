@@ -28,11 +28,11 @@ def check_rounding(data: Data, typical: Array) -> float:
 
 
 def check_steps(data: Data, plan: Survey, typical: Array) -> None:
-    """Refuse a likelihood that moves in many small steps, if further out it is rounded to zero."""
+    """Refuse a likelihood that moves in small steps, if further out it is rounded to zero."""
     if plan.heights.min() > -np.inf:
         return
     jumps = jump_sizes(data.log_weight, typical[0], typical[-1])
-    if (small := jumps[(jumps > _MOST_ROUNDING) & (jumps < 0.3)]).size < 3:
+    if (small := jumps[(jumps > _MOST_ROUNDING) & (jumps < 0.3)]).size < 2:
         return
     logs = data.log_weight(plan.x)
     for edge, inside, outside in edges_with_mass(data.log_weight, plan.x, logs, np.inf):

@@ -107,6 +107,7 @@ class Data(Immutable, ABC):
     # A likelihood that can only be probed. The built-in ones are cheap and have one peak.
 
     cost: float = 0  # Density evaluations for each θ; 0 for a formula with one peak.
+    log = False  # Whether it is a log that the user wrote, whose terms cannot be examined.
 
     def as_sum(self) -> Sum:
         """Return `log_weight` as a sum of terms."""

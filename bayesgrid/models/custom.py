@@ -170,16 +170,17 @@ class ModelData(UserModel):
 
     def rounding_error(self, theta: Array) -> float:
         # Move each argument by its last bit. That matters where a probability is very near 1.
-        errors = np.zeros(theta.size)
+        squares = np.zeros(theta.size)
         for index, source in enumerate(map(self._source, theta)):
             if not (hasattr(source, "dist") and is_discrete(source)):
                 break
             given, logs = arguments_of(source), source.logpmf(self._distinct)
             for name, x in given.items():
-                moved = given | {name: np.nextafter(np.asarray(x, float), 0)}
-                change = np.abs(source.dist.logpmf(self._distinct, **moved) - logs)
-                errors[index] += np.nan_to_num(change, posinf=0) @ self._counts
-        return errors.max()
+                if np.any(np.mod(x, 1)):  # Whole numbers are exact.
+                    moved = given | {name: np.nextafter(np.asarray(x, float), 0)}
+                    change = (source.dist.logpmf(self._distinct, **moved) - logs) * self._counts
+                    squares[index] += np.square(change[np.isfinite(change)]).sum()
+        return float(np.sqrt(squares.max()))
 
     def why_impossible(self, theta: Array) -> str:
         terms = self._terms((theta[:: max(theta.size // 30, 1)],), self._distinct)

@@ -122,7 +122,8 @@ def ends_in_rounding(log_function: Function, edge: float, inward: float) -> bool
 def jump_sizes(log_function: Function, low: float, high: float) -> Array:
     """Return the sizes of the jumps that 1,000 even steps from `low` to `high` show.
 
-    A jump gives two second differences of opposite sign in a row. A kink or a curve does not.
+    A jump gives two second differences in a row that nearly cancel. A kink or a curve does not.
     """
     bends = np.diff(log_function(np.linspace(low, high, 1001)), 2)
-    return np.minimum(np.abs(bends[:-1]), np.abs(bends[1:]))[bends[:-1] * bends[1:] < 0]
+    sizes = np.abs(np.diff(bends)) / 2
+    return sizes[np.abs(bends[:-1] + bends[1:]) < sizes / 2]

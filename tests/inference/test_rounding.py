@@ -76,6 +76,33 @@ def test_true_steps_are_not_taken_for_rounding():
     assert post.var() == pytest.approx(weights @ (theta - 1) ** 2 / weights.sum() + 0.01**2 / 12)
 
 
+def test_a_change_point_beside_an_underflow_is_not_taken_for_rounding():
+    y, days = np.sin(np.arange(30)), np.arange(30)
+
+    def of_data(t):
+        return np.exp(-((y - 0.1 * (days > t[:, None])) ** 2).sum(axis=1) / 2)
+
+    post = bg.posterior(PRIOR, bg.Likelihood(lambda t: of_data(np.ravel(t)) * stats.norm.pdf(t, 9)))
+    edges, smooth = np.r_[-9, days, 39], stats.norm(900 / 101, np.sqrt(100 / 101))
+    masses = np.diff(smooth.cdf(edges)) * of_data(edges[1:] - 0.5)
+    assert post.cdf(9) == pytest.approx(masses[:10].sum() / masses.sum())
+
+
+def test_whole_number_arguments_and_large_counts_are_not_taken_for_rounding():
+    class Floored(stats.rv_discrete):
+        def _pmf(self, k, n, p):
+            return stats.binom.pmf(k, np.floor(n), p)
+
+    family = Floored(name="floored")
+    post = bg.posterior(bg.Beta(1, 1), bg.ModelData([3, 4], lambda t: family(10, t)))
+    assert post.mean() == pytest.approx(8 / 22)
+    counts = np.random.default_rng(0).binomial(10**7, 0.3, 5000)
+    post = bg.posterior(
+        bg.Discrete([0.3, 0.4]), bg.ModelData(counts, lambda t: stats.binom(10**7, t))
+    )
+    assert post.pmf(0.3) == 1
+
+
 def test_logs_are_the_way_round():
     x, y = logistic_data(2000, 99)
     post = bg.posterior(PRIOR, in_logs(x, y))
