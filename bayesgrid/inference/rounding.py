@@ -32,7 +32,8 @@ def check_steps(data: Data, plan: Survey, typical: Array) -> None:
     if plan.heights.min() > -np.inf:
         return
     jumps = jump_sizes(data.log_weight, typical[0], typical[-1])
-    if (small := jumps[(jumps > _MOST_ROUNDING) & (jumps < 0.3)]).size < 2:
+    small = jumps[(jumps > _MOST_ROUNDING) & (jumps < 0.7)]  # Rounding's largest step is log 2.
+    if small.size < 2:
         return
     logs = data.log_weight(plan.x)
     for edge, inside, outside in edges_with_mass(data.log_weight, plan.x, logs, np.inf):
