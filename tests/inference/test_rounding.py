@@ -82,8 +82,10 @@ def test_a_change_point_beside_an_underflow_is_not_taken_for_rounding():
     def of_data(t):
         return np.exp(-((y - 0.1 * (days > t[:, None])) ** 2).sum(axis=1) / 2)
 
-    post = bg.posterior(PRIOR, bg.Likelihood(lambda t: of_data(np.ravel(t)) * stats.norm.pdf(t, 9)))
-    edges, smooth = np.r_[-9, days, 39], stats.norm(900 / 101, np.sqrt(100 / 101))
+    post = bg.posterior(
+        PRIOR, bg.Likelihood(lambda t: of_data(np.ravel(t)) * stats.norm.pdf(t, 9, 3))
+    )
+    edges, smooth = np.r_[-29, days, 59], stats.norm(900 / 109, np.sqrt(900 / 109))
     masses = np.diff(smooth.cdf(edges)) * of_data(edges[1:] - 0.5)
     assert post.cdf(9) == pytest.approx(masses[:10].sum() / masses.sum())
 
