@@ -56,8 +56,14 @@ def test_the_libraries_are_whole(site, student):
 
     notebook.type_over(second, "bg.BinomialD")
     notebook.page.keyboard.press("Enter")
-    notebook.page.keyboard.press("Tab")
-    expect(notebook.page.locator(".jp-Completer")).to_contain_text("BinomialData")
+
+    def tab_completes():
+        # One Tab offers the name and the next takes it. JupyterLab drops an offer after a second.
+        notebook.page.keyboard.press("Tab")
+        notebook.page.wait_for_timeout(1500)
+        return notebook.cells()[second]["source"] == "bg.BinomialData"
+
+    notebook.wait_until(tab_completes)
 
 
 @pytest.mark.parametrize("compiles", sorted({False, bytecode.CAN_COMPILE}))
