@@ -31,7 +31,10 @@ def check_steps(data: Data, plan: Survey, typical: Array) -> None:
     """Refuse a likelihood that moves in small steps, if further out it is rounded to zero."""
     if plan.heights.min() > -np.inf:
         return
-    jumps = jump_sizes(data.log_weight, typical[0], typical[-1])
+    # A narrow posterior may span one step alone. Then its tails hold others, and none is fine.
+    jumps = jump_sizes(data.log_weight, *plan.runs()[0])
+    if jumps.size < 2 or jumps.min() < 0.02:
+        jumps = jump_sizes(data.log_weight, typical[0], typical[-1])
     small = jumps[(jumps > _MOST_ROUNDING) & (jumps < 0.7)]  # Rounding's largest step is log 2.
     if small.size < 2:
         return

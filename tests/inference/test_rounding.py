@@ -59,7 +59,7 @@ def test_rounding_is_refused_when_much_data_curve_the_likelihood(prior, outlier)
 
 
 @pytest.mark.parametrize("outlier", [30, 32, 35, 40, 60])
-@pytest.mark.parametrize("std", [0.02, 0.005])
+@pytest.mark.parametrize("std", [0.02, 0.005, 0.001])
 def test_steps_from_rounding_in_a_narrow_likelihood_are_refused(outlier, std):
     def log_likelihood(t):
         return np.log(1 - expit(outlier * t)) - ((t - 1) / std) ** 2 / 2
