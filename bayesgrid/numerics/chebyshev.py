@@ -33,3 +33,6 @@ class Rule:
         eighths = (np.arange(8)[:, None] + self.nodes) / 8
         values = chebyshev.chebvander(2 * eighths - 1, self.degree).transpose(2, 0, 1)
         return (values @ self.to_series).reshape(self.nodes.size, -1)
+
+
+RULE = Rule(24)  # For the panels of a density, and for the terms of a long sum.

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.polynomial import chebyshev
 from numpy.typing import NDArray
 
-from bayesgrid.numerics.chebyshev import Rule
+from bayesgrid.numerics.chebyshev import RULE, Rule
 from bayesgrid.numerics.find_mass import Survey
 from bayesgrid.numerics.search import Function, local_peaks
 from bayesgrid.text.checks import Array
 
-_RULE, _FINE_RULE = Rule(24), Rule(48)
+_FINE_RULE = Rule(48)
 _MOST_PARTS = 128
 _POINTS_AT_ONCE = 2**14
 WORTH_IT = 30  # The least cost for each point that interpolation can reduce.
@@ -53,7 +53,7 @@ class InterpolatedSum:
 
     def __init__(self, exact: Sum, low: float, high: float, peaks: int = 1) -> None:
         self.exact, self.low, self.high = exact, low, high
-        rule = _FINE_RULE if peaks > 2 else _RULE
+        rule = _FINE_RULE if peaks > 2 else RULE
         parts = min(max(peaks + 1, 2) // 2, _MOST_PARTS)
         total = np.zeros((parts, rule.nodes.size))  # The series of the smooth terms, on each part.
         # Each term that no polynomial holds yet, and the part on which it is missing.

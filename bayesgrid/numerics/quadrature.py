@@ -10,13 +10,12 @@ from functools import cached_property
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from bayesgrid.numerics.chebyshev import Rule
+from bayesgrid.numerics.chebyshev import RULE
 from bayesgrid.numerics.find_mass import Survey, without_poles
 from bayesgrid.numerics.search import Function, pick, solve
 from bayesgrid.numerics.special import log_sum
 from bayesgrid.text.checks import Array, UndefinedError
 
-RULE = Rule(24)
 _ORDERS = np.arange(RULE.degree + 2)
 _BASIS_AT_NODES = chebyshev.chebvander(2 * RULE.nodes - 1, RULE.degree + 1).T
 _QUARTERS = np.linspace(0, 1, 5)
