@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from bayesgrid.classroom import course
-from bayesgrid.classroom.files import write_whole
+from bayesgrid.common.files import write_whole
 
 DEFAULT_FOLDER = "bayesgrid-notebooks"
 

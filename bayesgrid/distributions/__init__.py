@@ -1,5 +1,7 @@
 """Distributions and the verbs that they share."""
 
+from bayesgrid.common.errors import UndefinedError
+from bayesgrid.common.table import Table
 from bayesgrid.distributions.base import Distribution
 from bayesgrid.distributions.continuous import Continuous
 from bayesgrid.distributions.density import Density
@@ -10,8 +12,6 @@ from bayesgrid.distributions.from_scipy import as_distribution
 from bayesgrid.distributions.interval import Interval
 from bayesgrid.distributions.mixture import Mixture
 from bayesgrid.distributions.summary import Summary
-from bayesgrid.text.checks import UndefinedError
-from bayesgrid.text.table import Table
 
 __all__ = [
     "Beta",

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bayesgrid.common import checks
+from bayesgrid.common.functions import SavedFunction
+from bayesgrid.common.types import Array, Immutable
+from bayesgrid.distributions.combining.operators import Operators, arithmetic
 from bayesgrid.distributions.interval import Interval, Pieces
-from bayesgrid.distributions.operators import Operators, arithmetic
 from bayesgrid.distributions.region import Region
 from bayesgrid.distributions.summary import Summary
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array, Immutable
-from bayesgrid.text.functions import SavedFunction
 
 if TYPE_CHECKING:
     from bayesgrid.distributions.draws import Draws

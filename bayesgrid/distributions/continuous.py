@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bayesgrid.common import checks
+from bayesgrid.common.errors import UndefinedError
+from bayesgrid.common.formatting import format_together
+from bayesgrid.common.functions import SavedFunction, no_answer
+from bayesgrid.common.types import Array, read_only
 from bayesgrid.distributions.base import Distribution, Region, elementwise
 from bayesgrid.distributions.interval import Interval, Pieces
 from bayesgrid.numerics.find_mass import NoMassError, survey
 from bayesgrid.numerics.quadrature import Panels
 from bayesgrid.numerics.search import Function, climb, local_peaks
 from bayesgrid.numerics.waterline import Outline, highest_pieces, pieces_above
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array, UndefinedError, read_only
-from bayesgrid.text.formatting import format_together
-from bayesgrid.text.functions import SavedFunction, no_answer
 
 # Probabilities whose quantiles trace a density: close in the middle, and far into both tails.
 _NORMAL_SCORES = np.sinh(np.linspace(-1, 1, 31) * np.arcsinh(7.9))
@@ -187,13 +188,15 @@ class Continuous(Distribution):
         return float(below[1] - below[0] if below[0] < 0.5 else -np.diff(self._sf(ends))[0])
 
     def _transform(self, function: SavedFunction) -> Distribution:
-        from bayesgrid.distributions.transformed import Transformed  # It is itself Continuous.
+        from bayesgrid.distributions.combining.transformed import (
+            Transformed,  # It is itself Continuous.
+        )
 
         return Transformed(self, function)
 
     def _shifted(self, shift: float, sign: int) -> "Continuous":
         """The distribution of ``shift + sign * θ``."""
-        from bayesgrid.distributions.transformed import Shifted
+        from bayesgrid.distributions.combining.transformed import Shifted
 
         return Shifted(self, shift, sign)
 

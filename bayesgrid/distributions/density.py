@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common import checks
+from bayesgrid.common.errors import UndefinedError
+from bayesgrid.common.formatting import format_argument
+from bayesgrid.common.functions import SavedFunction
+from bayesgrid.common.types import Array, read_only
 from bayesgrid.distributions.continuous import log_within
 from bayesgrid.distributions.integrated import Integrated
 from bayesgrid.numerics.find_mass import NoMassError
 from bayesgrid.numerics.search import local_peaks
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array, UndefinedError, read_only
-from bayesgrid.text.formatting import format_argument
-from bayesgrid.text.functions import SavedFunction
 
 
 class Density(Integrated):

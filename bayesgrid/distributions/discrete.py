@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bayesgrid.common.errors import UndefinedError
+from bayesgrid.common.formatting import format_argument
+from bayesgrid.common.functions import SavedFunction, no_answer
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Distribution, Region, Seed, elementwise
 from bayesgrid.distributions.continuous import too_heavy
 from bayesgrid.distributions.interval import Pieces
 from bayesgrid.distributions.listed import Names, merge, read_weights, runs
 from bayesgrid.numerics.search import pick
-from bayesgrid.text.checks import Array, UndefinedError
-from bayesgrid.text.formatting import format_argument
-from bayesgrid.text.functions import SavedFunction, no_answer
 
 # Masses closer than this, relatively, differ by rounding alone.
 _TIE = 1e-11
@@ -239,7 +240,9 @@ class Discrete(Distribution):
         return super().transform(function)
 
     def _transform(self, function: SavedFunction) -> "Discrete":
-        from bayesgrid.distributions.cells import transformed_grid  # It imports this module.
+        from bayesgrid.distributions.combining.cells import (
+            transformed_grid,  # It imports this module.
+        )
 
         if self._widths is not None:
             return transformed_grid(self, self._widths, function)

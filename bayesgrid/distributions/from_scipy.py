@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import scipy
 
+from bayesgrid.common.formatting import format_argument
+from bayesgrid.common.functions import Saved
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Distribution, Region
 from bayesgrid.distributions.continuous import LANDMARK_LEVELS, Continuous, finite
 from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.distributions.families import Beta, Gamma, Normal, Triangle, Uniform
-from bayesgrid.text.checks import Array
-from bayesgrid.text.formatting import format_argument
-from bayesgrid.text.functions import Saved
 
 MOST_VALUES = 2**21
 _LEFT_OUT = 1e-7  # The most probability that may lie beyond them.

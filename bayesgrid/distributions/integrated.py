@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Region
 from bayesgrid.distributions.continuous import Continuous, too_heavy
 from bayesgrid.numerics.find_mass import NoMassError, Survey, can_resolve, survey
 from bayesgrid.numerics.quadrature import Panels
 from bayesgrid.numerics.search import Function
-from bayesgrid.text.checks import Array
 
 # A probability below this is integrated again on its own, to keep its relative accuracy.
 _SMALL = 1e-4

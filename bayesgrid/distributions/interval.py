@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from bayesgrid.common.formatting import format_percent, format_together
 from bayesgrid.numerics.waterline import Pieces
-from bayesgrid.text.formatting import format_percent, format_together
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
+from bayesgrid.common import checks
+from bayesgrid.common.types import Array
 
 Names = tuple[str, ...] | None
 

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bayesgrid.common import checks
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Region
 from bayesgrid.distributions.continuous import Continuous
 from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.distributions.from_scipy import as_distribution
 from bayesgrid.numerics.search import solve
 from bayesgrid.numerics.special import log_sum
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
 
 
 class Mixture(Continuous):

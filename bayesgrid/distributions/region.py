@@ -3,7 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
-from bayesgrid.text import checks
+from bayesgrid.common import checks
 
 
 class Region(NamedTuple):

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from bayesgrid.text.checks import UndefinedError
-from bayesgrid.text.formatting import format_percent, format_together
-from bayesgrid.text.table import Cell, Table
+from bayesgrid.common.errors import UndefinedError
+from bayesgrid.common.formatting import format_percent, format_together
+from bayesgrid.common.table import Cell, Table
 
 if TYPE_CHECKING:
     from bayesgrid.distributions.base import Distribution

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from ipywidgets import ToggleButtons
 
+from bayesgrid.common.formatting import format_percent
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Discrete
 from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.priors import adjustable_prior
@@ -18,8 +20,6 @@ from bayesgrid.plot.scene.marks import Mark
 from bayesgrid.plot.scene.ranges import Range, bulk, view
 from bayesgrid.plot.scene.updating import update_view
 from bayesgrid.plot.scene.wording import percent
-from bayesgrid.text.checks import Array
-from bayesgrid.text.formatting import format_percent
 
 _FIXED, _DRAWN = "fixed", "drawn from the prior"
 _PERCENTS = tuple((percent, str(percent)) for percent in range(0, 101, 25))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from ipywidgets import ToggleButtons
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Distribution, UndefinedError
 from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.sliders import handle, round_step, round_values, slider
@@ -20,7 +21,6 @@ from bayesgrid.plot.scene.shape_of import shape_of
 from bayesgrid.plot.scene.shapes import Shape
 from bayesgrid.plot.scene.wording import numbers, percent, probability
 from bayesgrid.plot.summaries import ESTIMATE_STYLES, point_estimates
-from bayesgrid.text.checks import Array
 
 _BEST = {"squared": "mean", "absolute": "median", "all-or-nothing": "mode"}
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from ipywidgets import ToggleButtons
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Discrete, Triangle
 from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.inputs import POINTS, grid_of
@@ -22,7 +23,6 @@ from bayesgrid.plot.scene.shape_of import of_masses, shape_of
 from bayesgrid.plot.scene.shapes import Shape, stepped_ceiling
 from bayesgrid.plot.scene.updating import update_view
 from bayesgrid.plot.scene.wording import probability
-from bayesgrid.text.checks import Array
 
 # Each step's colour, title and y axis.
 _STEPS = {

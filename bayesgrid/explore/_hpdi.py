@@ -6,8 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bayesgrid.common import checks
+from bayesgrid.common.formatting import format_percent, format_probability
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Discrete, Distribution, Interval
-from bayesgrid.distributions.cells import Cells
+from bayesgrid.distributions.combining.cells import Cells
 from bayesgrid.distributions.listed import runs
 from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.sliders import knob, round_values, slider
@@ -20,9 +23,6 @@ from bayesgrid.plot.scene.regions import dashed_line, interval_marks
 from bayesgrid.plot.scene.shape_of import shape_of
 from bayesgrid.plot.scene.shapes import Histogram, Shape
 from bayesgrid.plot.scene.wording import in_words
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
-from bayesgrid.text.formatting import format_percent, format_probability
 
 
 def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common import checks
 from bayesgrid.distributions import Distribution
 from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.priors import adjustable_prior
@@ -20,7 +21,6 @@ from bayesgrid.plot.scene.shape_of import MOST_BARS, of_masses, shape_of
 from bayesgrid.plot.scene.shapes import Shape, stepped_ceiling
 from bayesgrid.plot.scene.updating import name_labels
 from bayesgrid.plot.scene.wording import probability
-from bayesgrid.text import checks
 
 
 def hypothesis(

@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common import checks
+from bayesgrid.common.formatting import format_percent
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Interval
 from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.sliders import knob, round_values, slider
@@ -17,9 +20,6 @@ from bayesgrid.plot.scene.ranges import stepped, view
 from bayesgrid.plot.scene.regions import interval_marks, with_mass_held
 from bayesgrid.plot.scene.shape_of import shape_of
 from bayesgrid.plot.scene.wording import in_words, numbers
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
-from bayesgrid.text.formatting import format_percent
 
 
 def intervals(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:

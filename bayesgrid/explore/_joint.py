@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common.formatting import format_argument, format_percent
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Distribution, Normal, Uniform
 from bayesgrid.explore.common.sliders import knob, round_values, slider
 from bayesgrid.explore.widget.controls import Drag
@@ -21,8 +23,6 @@ from bayesgrid.plot.scene.contours import (
 from bayesgrid.plot.scene.marks import Mark
 from bayesgrid.plot.scene.ranges import stepped
 from bayesgrid.plot.scene.wording import in_words
-from bayesgrid.text.checks import Array
-from bayesgrid.text.formatting import format_argument, format_percent
 
 # Flipper lengths in millimetres: see notebooks/data/README.md.
 _PENGUINS = [186, 195, 193, 181, 182, 185, 195, 184]

@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common import checks
+from bayesgrid.common.formatting import format_probability
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Discrete
 from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.inputs import POINTS, grid_of
@@ -20,9 +23,6 @@ from bayesgrid.plot.scene.regions import dashed_line, reference_line
 from bayesgrid.plot.scene.shape_of import of_bins, of_masses, shape_of
 from bayesgrid.plot.scene.shapes import Shape, stepped_ceiling
 from bayesgrid.plot.scene.wording import numbers, probability
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
-from bayesgrid.text.formatting import format_probability
 
 _DRAWS = [size * 10**power for power in range(1, 6) for size in (1, 2, 3, 5, 7)] + [10**6]
 _DECADES = ((1, "10"), (2, "100"), (3, "1,000"), (4, "10⁴"), (5, "10⁵"), (6, "10⁶"))

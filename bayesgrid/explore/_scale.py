@@ -9,6 +9,7 @@ import numpy as np
 from ipywidgets import ToggleButtons
 from scipy.special import expit, logit
 
+from bayesgrid.common.formatting import format_percent
 from bayesgrid.distributions import Distribution, Draws, Interval
 from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.sliders import mass_slider
@@ -21,7 +22,6 @@ from bayesgrid.plot.scene.regions import interval_row
 from bayesgrid.plot.scene.shape_of import shape_of
 from bayesgrid.plot.scene.shapes import HEADROOM, Shape, stepped_ceiling
 from bayesgrid.plot.scene.wording import in_words, numbers
-from bayesgrid.text.formatting import format_percent
 
 Function = Callable[[Any], Any]
 

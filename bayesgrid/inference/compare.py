@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common.formatting import format_argument, format_probability
+from bayesgrid.common.table import Cell
 from bayesgrid.distributions import Distribution, Draws, Table, as_distribution
 from bayesgrid.distributions.summary import error_cell, number_cell
 from bayesgrid.inference.discrete_posterior import Grid, exact_source
-from bayesgrid.text.formatting import format_argument, format_probability
-from bayesgrid.text.table import Cell
 
 
 def compare(*distributions: Any, mass: float = 0.95, above: float | None = None) -> Table:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from bayesgrid.common.types import Array, read_only
 from bayesgrid.distributions import Continuous, Discrete
 from bayesgrid.distributions.discrete import normalised
 from bayesgrid.inference import zeros
 from bayesgrid.inference.exact import update
 from bayesgrid.inference.history import History
 from bayesgrid.models import Data
-from bayesgrid.text.checks import Array, read_only
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Discrete, Mixture, UndefinedError
 from bayesgrid.distributions.integrated import Integrated
 from bayesgrid.inference import rounding, zeros
@@ -14,7 +15,6 @@ from bayesgrid.numerics.find_mass import NoMassError, Survey, survey
 from bayesgrid.numerics.long_sums import WORTH_IT, interpolate
 from bayesgrid.numerics.quadrature import RoughError
 from bayesgrid.numerics.search import Function
-from bayesgrid.text.checks import Array
 
 
 @np.errstate(all="ignore")

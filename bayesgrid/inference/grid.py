@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common import checks
 from bayesgrid.distributions import Continuous, Discrete
 from bayesgrid.distributions.discrete import normalised
 from bayesgrid.inference import grid_choice, grid_points
@@ -16,7 +17,6 @@ from bayesgrid.inference.history import History, checked
 from bayesgrid.inference.joint import Joint, joint_grid
 from bayesgrid.models import Data
 from bayesgrid.numerics.spacing import evenly_spaced
-from bayesgrid.text import checks
 
 MOST_POINTS = 10_000_001
 

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous
 from bayesgrid.numerics.find_mass import NoMassError
-from bayesgrid.text.checks import Array
 
 
 def log_prior(prior: Continuous, theta: Array, averaged: bool) -> Array:

@@ -5,12 +5,12 @@ import math
 
 import numpy as np
 
+from bayesgrid.common.formatting import format_argument
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, UndefinedError
 from bayesgrid.inference.discrete_posterior import Grid
 from bayesgrid.numerics.find_mass import NoMassError
 from bayesgrid.numerics.quadrature import RoughError
-from bayesgrid.text.checks import Array
-from bayesgrid.text.formatting import format_argument
 
 # The most mass that may be cut off, lie on one point, or be more than a step out of place.
 CUT_OFF, BLURRED, MISPLACED = 1e-3, 1 / 3, 0.01

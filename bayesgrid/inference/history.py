@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Discrete, Distribution, Draws, as_distribution
 from bayesgrid.models import Data
 from bayesgrid.models.combined import combine
-from bayesgrid.text.checks import Array
 
 Result = TypeVar("Result", bound=Distribution)
 

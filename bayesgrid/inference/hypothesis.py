@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import scipy
 
+from bayesgrid.common import checks
+from bayesgrid.common.formatting import SMALLEST_SHOWN
 from bayesgrid.distributions import Continuous, Discrete, Distribution, Draws, as_distribution
 from bayesgrid.inference.discrete_posterior import Grid, exact_source
 from bayesgrid.inference.evidence import log_average_likelihood
@@ -13,8 +15,6 @@ from bayesgrid.inference.exact import update
 from bayesgrid.inference.history import data_since, proportional
 from bayesgrid.inference.hypothesis_table import Chances, HypothesisTest
 from bayesgrid.models import Data
-from bayesgrid.text import checks
-from bayesgrid.text.formatting import SMALLEST_SHOWN
 
 Range = tuple[float, float]
 _EVERYTHING = (-math.inf, math.inf)

@@ -2,8 +2,8 @@
 
 import math
 
-from bayesgrid.text.formatting import SMALLEST_SHOWN, format_argument, format_probability
-from bayesgrid.text.table import Cell, Table
+from bayesgrid.common.formatting import SMALLEST_SHOWN, format_argument, format_probability
+from bayesgrid.common.table import Cell, Table
 
 Chances = tuple[float, float]  # Of H0, and of H1.
 

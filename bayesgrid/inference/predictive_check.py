@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from bayesgrid.common.formatting import format_together
+from bayesgrid.common.table import Cell, Table
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Seed
 from bayesgrid.inference.posterior import posterior
 from bayesgrid.models import BinomialData
-from bayesgrid.text.checks import Array
-from bayesgrid.text.formatting import format_together
-from bayesgrid.text.table import Cell, Table
 
 if TYPE_CHECKING:
     import pandas as pd

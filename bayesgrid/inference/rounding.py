@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.models import Data
 from bayesgrid.numerics.edges import edges_with_mass, ends_in_rounding, jump_sizes
 from bayesgrid.numerics.find_mass import Survey
-from bayesgrid.text.checks import Array
 
 USE_LOGS = (
     "Check the units and any outliers, or write the log likelihood yourself, with functions "

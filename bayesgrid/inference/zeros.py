@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Discrete
 from bayesgrid.inference.rounding import USE_LOGS, check_rounding, typical_values
 from bayesgrid.models import Data
 from bayesgrid.numerics.edges import edges_with_mass, ends_in_rounding
 from bayesgrid.numerics.find_mass import NoMassError
 from bayesgrid.numerics.search import Function
-from bayesgrid.text.checks import Array
 
 _USE_DISCRETE = (
     "If θ can only be a whole number, use a Discrete prior, such as bg.Discrete(range(1, 1001))."

@@ -2,12 +2,12 @@
 
 from bayesgrid.models.base import Data
 from bayesgrid.models.binomial import BinomialData
-from bayesgrid.models.custom import ModelData
+from bayesgrid.models.custom.likelihood import Likelihood
+from bayesgrid.models.custom.model_data import ModelData
 from bayesgrid.models.exponential import ExponentialData
-from bayesgrid.models.likelihood import Likelihood
 from bayesgrid.models.normal import NormalData
 from bayesgrid.models.poisson import PoissonData
-from bayesgrid.models.sheet import read_counts
+from bayesgrid.models.sheet.counts import read_counts
 
 __all__ = [
     "BinomialData",

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bayesgrid.common.formatting import format_argument
+from bayesgrid.common.types import Array, Immutable
 from bayesgrid.distributions import Continuous, Distribution, Draws
 from bayesgrid.distributions.base import Seed, elementwise
 from bayesgrid.distributions.continuous import log_within
 from bayesgrid.distributions.listed import Names
 from bayesgrid.models.statistic import Statistic
 from bayesgrid.numerics.long_sums import Sum
-from bayesgrid.text.checks import Array, Immutable
-from bayesgrid.text.formatting import format_argument
 
 SIMULATIONS = 100_000
 # Distances from a likelihood's peak, in standard errors, at which to look for the posterior.

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import scipy
 
+from bayesgrid.common import checks
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Beta, Continuous, Distribution, Uniform
 from bayesgrid.distributions.base import Seed
 from bayesgrid.models import counts
@@ -13,8 +15,6 @@ from bayesgrid.models.base import SPREAD, Data
 from bayesgrid.models.outcomes import count_outcomes
 from bayesgrid.models.statistic import Statistic
 from bayesgrid.numerics.special import LARGE_COUNT, log_beta_density
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
 
 MOST_TRIALS = 10**9
 

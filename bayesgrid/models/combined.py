@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous
 from bayesgrid.distributions.listed import Names
 from bayesgrid.models.base import Data
-from bayesgrid.text.checks import Array
 
 _MOST_REMEMBERED = 5000
 

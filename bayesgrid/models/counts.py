@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Discrete, Distribution, Mixture
 from bayesgrid.distributions.integrated import Integrated
 from bayesgrid.models.base import NO_MASS
-from bayesgrid.text.checks import Array
 
 MOST_OUTCOMES = 1_000_000
 

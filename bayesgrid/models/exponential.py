@@ -7,13 +7,13 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Distribution, Gamma, as_distribution
 from bayesgrid.distributions.base import Seed
 from bayesgrid.models.base import SPREAD, Data, check_each, listed
 from bayesgrid.models.outcomes import read_numbers
 from bayesgrid.models.statistic import Statistic
 from bayesgrid.numerics.special import gamma_cdf, log_poisson
-from bayesgrid.text.checks import Array
 
 
 class ExponentialData(Data):

@@ -7,14 +7,14 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
+from bayesgrid.common import checks
+from bayesgrid.common.formatting import format_argument
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Distribution, Normal
 from bayesgrid.distributions.base import Seed
 from bayesgrid.models.base import SPREAD, Data, listed
 from bayesgrid.models.outcomes import read_numbers
 from bayesgrid.models.statistic import Statistic
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
-from bayesgrid.text.formatting import format_argument
 
 _LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 

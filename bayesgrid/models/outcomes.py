@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from bayesgrid.models.sheet_file import plain
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
+from bayesgrid.common import checks
+from bayesgrid.common.types import Array
+from bayesgrid.models.sheet.file import plain
 
 _YES = {"1", "true"}
 _NO = {"0", "false"}

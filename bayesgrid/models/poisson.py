@@ -9,6 +9,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
+from bayesgrid.common import checks
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Distribution, Gamma
 from bayesgrid.distributions.base import Seed
 from bayesgrid.models import counts
@@ -16,8 +18,6 @@ from bayesgrid.models.base import SPREAD, Data, check_each, listed
 from bayesgrid.models.outcomes import read_numbers
 from bayesgrid.models.statistic import Statistic
 from bayesgrid.numerics.special import gamma_cdf, log_poisson
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
 
 MOST_EVENTS = 10**12
 

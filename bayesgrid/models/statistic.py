@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesgrid.text.checks import Array
+from bayesgrid.common.types import Array
 
 
 class Statistic(ABC):

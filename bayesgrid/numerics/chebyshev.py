@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from bayesgrid.text.checks import Array
+from bayesgrid.common.types import Array
 
 
 class Rule:

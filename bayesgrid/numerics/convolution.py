@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bayesgrid.common.errors import UndefinedError
+from bayesgrid.common.types import Array
 from bayesgrid.numerics.chebyshev import Rule
 from bayesgrid.numerics.search import Function, local_peaks
-from bayesgrid.text.checks import Array, UndefinedError
 
 RULE = Rule(16, margin=1e-11)  # A density may jump, or be infinite, at the ends of a cell.
 # Uneven, to close in quickly on a peak at either end.

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from bayesgrid.common.types import Array
 from bayesgrid.numerics.search import Function
-from bayesgrid.text.checks import Array
 
 # Distances from zero to try. The odd factor keeps them off whole and round numbers.
 _DISTANCES = 1.0137 * 4.0 ** np.arange(-6, 22)

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bayesgrid.common.errors import UndefinedError
+from bayesgrid.common.types import Array
 from bayesgrid.numerics.search import Function, approach, local_peaks
-from bayesgrid.text.checks import Array, UndefinedError
 
 # Distances to try: every power of 4 at everyday scales, and every sixth one beyond.
 _SCALES = np.exp2(2 * np.union1d(np.arange(-150, 151, 6), np.arange(-24, 25))).astype(np.float64)

@@ -9,9 +9,9 @@ import math
 import numpy as np
 from numpy.polynomial import chebyshev
 
+from bayesgrid.common.types import Array
 from bayesgrid.numerics.convolution import RULE, thinned
 from bayesgrid.numerics.search import Function
-from bayesgrid.text.checks import Array
 
 _REACH = np.array([1.0, 2, 4, 8, 12, 16, 20, 32, 64, 128, 220])
 _LOWEST_FITTED = -1e6

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.polynomial import chebyshev
 from numpy.typing import NDArray
 
+from bayesgrid.common.types import Array
 from bayesgrid.numerics.chebyshev import RULE, Rule
 from bayesgrid.numerics.find_mass import Survey
 from bayesgrid.numerics.search import Function, local_peaks
-from bayesgrid.text.checks import Array
 
 _FINE_RULE = Rule(48)
 _MOST_PARTS = 128

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.numerics.search import Function, solve
-from bayesgrid.text.checks import Array
 
 _STEPS = 0.5 ** np.arange(16)
 _ORDER = 6

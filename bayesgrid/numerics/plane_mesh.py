@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.numerics.plane_peaks import Peaks, PlaneFunction, Variable
 from bayesgrid.numerics.spacing import evenly_spaced
-from bayesgrid.text.checks import Array
 
 MOST_LINES = 1500
 # A ridge that is this many times as long as it is wide would need more lines than that.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesgrid.text.checks import Array
+from bayesgrid.common.types import Array
 
 # Takes two arrays that broadcast, and gives -inf wherever the density is zero.
 PlaneFunction = Callable[[Array, Array], Array]

@@ -10,11 +10,12 @@ from functools import cached_property
 import numpy as np
 from numpy.polynomial import chebyshev
 
+from bayesgrid.common.errors import UndefinedError
+from bayesgrid.common.types import Array
 from bayesgrid.numerics.chebyshev import RULE
 from bayesgrid.numerics.find_mass import Survey, without_poles
 from bayesgrid.numerics.search import Function, pick, solve
 from bayesgrid.numerics.special import log_sum
-from bayesgrid.text.checks import Array, UndefinedError
 
 _ORDERS = np.arange(RULE.degree + 2)
 _BASIS_AT_NODES = chebyshev.chebvander(2 * RULE.nodes - 1, RULE.degree + 1).T

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesgrid.text.checks import Array
+from bayesgrid.common.types import Array
 
 Function = Callable[[Array], Array]
 _TRIO = np.array([-1, 0, 1])

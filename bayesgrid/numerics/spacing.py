@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bayesgrid.text.checks import Array
+from bayesgrid.common.types import Array
 
 
 def evenly_spaced(low: float, high: float, count: int) -> Array:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import scipy
 
-from bayesgrid.text.checks import Array
+from bayesgrid.common.types import Array
 
 # Below this count the textbook formulas lose less than 1e-11 to cancellation.
 LARGE_COUNT = 10_000

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.numerics.search import Function
-from bayesgrid.text.checks import Array
 
 Pieces = tuple[tuple[float, float], ...]
 

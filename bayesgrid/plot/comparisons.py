@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from bayesgrid.common.formatting import format_percent
 from bayesgrid.distributions import Distribution, as_distribution
 from bayesgrid.inference import posterior
 from bayesgrid.plot.render.axes import draw
@@ -19,7 +20,6 @@ from bayesgrid.plot.scene.shape_of import shape_of
 from bayesgrid.plot.scene.shapes import Shape, ceiling_of
 from bayesgrid.plot.scene.updating import name_labels
 from bayesgrid.plot.scene.wording import in_words, numbers
-from bayesgrid.text.formatting import format_percent
 
 _OVERLAY_COLORS = ["posterior", "accent", "purple", "ink", "sky", "likelihood", "prior", "muted"]
 

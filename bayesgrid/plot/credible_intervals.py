@@ -5,6 +5,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from bayesgrid.common.formatting import format_percent
 from bayesgrid.distributions import Distribution, Interval, as_distribution
 from bayesgrid.plot.render.axes import draw
 from bayesgrid.plot.scene import regions
@@ -12,7 +13,6 @@ from bayesgrid.plot.scene.marks import Panel, Scene
 from bayesgrid.plot.scene.ranges import Range
 from bayesgrid.plot.scene.shape_of import shape_of
 from bayesgrid.plot.scene.wording import in_words, numbers
-from bayesgrid.text.formatting import format_percent
 
 
 def interval(

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Density, Discrete, Distribution, UndefinedError, as_distribution
 from bayesgrid.inference import posterior
 from bayesgrid.models.base import Data
@@ -19,7 +20,6 @@ from bayesgrid.plot.scene.shape_of import of_curve, of_masses, shape_of
 from bayesgrid.plot.scene.shapes import ceiling_of
 from bayesgrid.plot.scene.updating import update_marks, update_shapes, update_view
 from bayesgrid.plot.scene.wording import numbers
-from bayesgrid.text.checks import Array
 
 _LARGEST_LOG = 600  # Floats end near exp(±709).
 _MOST_WHOLE = 1_000_000

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from bayesgrid.common import checks
 from bayesgrid.distributions import Draws, as_distribution
 from bayesgrid.distributions.region import Region
 from bayesgrid.inference import hypothesis_test
@@ -15,7 +16,6 @@ from bayesgrid.plot.scene.marks import Label, Scene
 from bayesgrid.plot.scene.ranges import Range, tolerance
 from bayesgrid.plot.scene.shape_of import shape_of
 from bayesgrid.plot.scene.wording import numbers, probability_text, statement
-from bayesgrid.text import checks
 
 
 def probability(

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
+from bayesgrid.common.formatting import format_percent
+from bayesgrid.common.types import Array
 from bayesgrid.inference.joint import Joint
 from bayesgrid.plot.render.axes import draw
 from bayesgrid.plot.render.ticks import ticks
@@ -12,8 +14,6 @@ from bayesgrid.plot.scene.contours import checked_masses, density_regions, margi
 from bayesgrid.plot.scene.marks import Contour, Curve, Panel, Scene
 from bayesgrid.plot.scene.ranges import Range
 from bayesgrid.plot.scene.wording import in_words
-from bayesgrid.text.checks import Array
-from bayesgrid.text.formatting import format_percent
 
 
 def joint(

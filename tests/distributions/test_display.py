@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import bayesgrid as bg
-from bayesgrid.text.formatting import format_probability, format_together
+from bayesgrid.common.formatting import format_probability, format_together
 
 
 @given(st.floats(-10, 10), st.floats(1e-9, 10), st.integers(-30, 30))

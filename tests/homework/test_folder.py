@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bayesgrid.homework.files import write_whole
+from bayesgrid.common.files import write_whole
 from bayesgrid.homework.grade.desk.session import Session
 from bayesgrid.homework.grade.folder import Folder
 from bayesgrid.homework.release.master import load_master

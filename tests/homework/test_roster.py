@@ -4,7 +4,7 @@ import copy
 
 import pytest
 
-from bayesgrid.homework.files import write_whole
+from bayesgrid.common.files import write_whole
 from tests.homework.downloads import CANVAS_ROSTER, MOODLE_ROSTER
 from tests.homework.helpers import answer, table
 from tests.homework.importers import canvas_feedback, canvas_marks, moodle_feedback, moodle_marks

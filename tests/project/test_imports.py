@@ -11,7 +11,7 @@ import pytest
 PACKAGE = Path(__file__).parents[2] / "bayesgrid"
 # A part may import itself and any part with a lower number.
 LEVELS = {
-    "text": 0,
+    "common": 0,
     "numerics": 1,
     "distributions": 2,
     "models": 3,

@@ -12,9 +12,9 @@ from jinja2 import Environment, PackageLoader
 from pygments.formatters import HtmlFormatter
 
 from bayesgrid.classroom import course
-from bayesgrid.classroom.files import write_whole
 from bayesgrid.classroom.handouts import edits
 from bayesgrid.classroom.handouts.cells import render_cell
+from bayesgrid.common.files import write_whole
 
 GENERATOR = "bayesgrid handouts"
 

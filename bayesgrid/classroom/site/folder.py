@@ -4,7 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
-from bayesgrid.classroom.files import write_whole
+from bayesgrid.common.files import write_whole
 
 MANIFEST = ".bayesgrid-site.json"
 

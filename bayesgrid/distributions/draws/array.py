@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Distribution
 from bayesgrid.distributions.draws.errors import Dependence
-from bayesgrid.text.checks import Array
 
 
 class DrawArray(NDArrayOperatorsMixin, Distribution):

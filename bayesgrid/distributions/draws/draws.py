@@ -8,6 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bayesgrid.common import checks
+from bayesgrid.common.errors import UndefinedError
+from bayesgrid.common.formatting import format_percent
+from bayesgrid.common.functions import SavedFunction, no_answer
+from bayesgrid.common.types import Array, read_only
 from bayesgrid.distributions.base import Distribution, Region
 from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.distributions.draws import errors
@@ -16,10 +21,6 @@ from bayesgrid.distributions.draws.errors import Dependence
 from bayesgrid.distributions.draws.hpdi import highest_pieces, tally
 from bayesgrid.distributions.draws.mode import densest_value
 from bayesgrid.distributions.interval import Interval, Pieces
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array, UndefinedError, read_only
-from bayesgrid.text.formatting import format_percent
-from bayesgrid.text.functions import SavedFunction, no_answer
 
 
 class Draws(DrawArray):

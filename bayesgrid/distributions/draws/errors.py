@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from bayesgrid.text.checks import Array
+from bayesgrid.common.types import Array
 
 _FEWEST_EFFECTIVE = 30
 _FEWEST_IN_TAIL = 10

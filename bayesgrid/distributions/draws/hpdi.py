@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.interval import Pieces
-from bayesgrid.text.checks import Array
 
 _FEWEST_TO_SPLIT = 50
 Piece = tuple[float, float]

@@ -5,8 +5,8 @@ import math
 import numpy as np
 import scipy
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.draws.hpdi import narrowest
-from bayesgrid.text.checks import Array
 
 
 def densest_value(draws: Array) -> float:

@@ -6,10 +6,10 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
+from bayesgrid.common.formatting import format_argument
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.continuous import Continuous
 from bayesgrid.numerics.search import solve
-from bayesgrid.text.checks import Array
-from bayesgrid.text.formatting import format_argument
 
 
 class Family(Continuous):

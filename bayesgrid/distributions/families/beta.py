@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import scipy
 
+from bayesgrid.common import checks
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.families import matching
 from bayesgrid.distributions.families.base import Family, the_one
 from bayesgrid.numerics.special import LARGE_COUNT, log_beta_density
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
 
 
 class Beta(Family):

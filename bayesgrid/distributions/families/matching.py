@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy
 
+from bayesgrid.common import checks
+from bayesgrid.common.types import Array
 from bayesgrid.numerics.special import gamma_cdf
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
 
 Pair = tuple[Any, Any]
 # Positions along a curve. Two quantiles have one answer, so they need only a few.

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import scipy
 
+from bayesgrid.common import checks
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.families import matching
 from bayesgrid.distributions.families.base import Family
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
 
 
 class Normal(Family):

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from bayesgrid.common import checks
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.families.base import Family
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
 
 
 class Uniform(Family):

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Discrete
 from bayesgrid.models.statistic import Statistic
-from bayesgrid.text.checks import Array
 
 _PRIOR_LEVELS = special.ndtr(np.linspace(-5.5, 5.5, 70))
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import (
     Beta,
     Density,
@@ -20,7 +21,6 @@ from bayesgrid.distributions import (
 from bayesgrid.distributions.integrated import Integrated
 from bayesgrid.explore.common.sliders import round_values, slider, uneven_slider
 from bayesgrid.plot.scene.ranges import Range
-from bayesgrid.text.checks import Array
 
 _BETA_WEIGHTS = [1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 40, 50, 60, 80, 100, 150, 200]
 _FACTORS = [0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10, 20, 50]

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 import numpy as np
 from ipywidgets import IntSlider, SelectionSlider
 
+from bayesgrid.common import checks
+from bayesgrid.common.formatting import format_percent, format_together
 from bayesgrid.plot.scene.marks import Mark, Markers, segments
 from bayesgrid.plot.scene.ranges import Range
-from bayesgrid.text import checks
-from bayesgrid.text.formatting import format_percent, format_together
 
 
 def round_step(span: float, count: int = 100) -> float:

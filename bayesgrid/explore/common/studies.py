@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Discrete
 from bayesgrid.explore.common.credible import credible_intervals
 from bayesgrid.explore.common.inputs import updated
-from bayesgrid.text.checks import Array
 
 _STUDIES = 50
 _MODEL_STUDIES = 12  # With ModelData, each study needs an integration of its own.

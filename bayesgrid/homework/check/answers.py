@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Discrete, Draws, Interval, as_distribution
 from bayesgrid.homework.check.cdf_table import ANSWER_LEVELS, KEY_LEVELS, CdfTable
-from bayesgrid.text.checks import Array
 
 MAX_NUMBERS = 10_000
 MAX_TEXT = 200

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Discrete, Distribution, Draws
-from bayesgrid.text.checks import Array
 
 # An answer is tabulated finely, and read off at the few quantiles that a key keeps.
 ANSWER_LEVELS = np.array([0.001, *np.arange(1, 200) / 200, 0.999])

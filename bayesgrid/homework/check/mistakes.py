@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesgrid.text.checks import Array
+from bayesgrid.common.types import Array
 
 # An unexplained answer within this many tolerances of the key is called close.
 CLOSE = 3

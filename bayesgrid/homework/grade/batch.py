@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from bayesgrid.homework.files import write_whole
+from bayesgrid.common.files import write_whole
 from bayesgrid.homework.grade.download.files import open_files
 from bayesgrid.homework.grade.download.intake import Intake
 from bayesgrid.homework.grade.download.submissions import group_by_student

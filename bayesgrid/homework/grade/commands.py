@@ -137,7 +137,7 @@ def _grade(arguments: argparse.Namespace) -> None:
 def _mark(open_lab: Callable[..., None], arguments: argparse.Namespace) -> None:
     import nbformat
 
-    from bayesgrid.homework.files import write_whole
+    from bayesgrid.common.files import write_whole
     from bayesgrid.homework.grade.folder import Folder
     from bayesgrid.homework.release.student_copy import KERNEL
 

@@ -11,8 +11,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from bayesgrid.common.files import write_whole
 from bayesgrid.homework.check.record import digest
-from bayesgrid.homework.files import write_whole
 from bayesgrid.homework.grade.results import (
     Book,
     KeptFile,

@@ -6,8 +6,8 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
+from bayesgrid.common.files import write_whole
 from bayesgrid.homework.check.record import FORMAT, digest
-from bayesgrid.homework.files import write_whole
 from bayesgrid.homework.notebooks import parse_notebook
 from bayesgrid.homework.release.assignment import Assignment
 from bayesgrid.homework.release.audit import audit

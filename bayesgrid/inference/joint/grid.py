@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common import checks
 from bayesgrid.distributions import Discrete, Draws
 from bayesgrid.distributions.base import Seed
 from bayesgrid.inference.grid_warnings import GridWarning
@@ -24,7 +25,6 @@ from bayesgrid.inference.joint.points import (
 from bayesgrid.inference.joint.posterior import Joint
 from bayesgrid.inference.joint.zeros import check_zeros
 from bayesgrid.numerics.plane_mesh import Axis
-from bayesgrid.text import checks
 
 USUAL_POINTS, MOST_PAIRS = 201, 10_000_001
 

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Discrete
 from bayesgrid.distributions.continuous import too_heavy
 from bayesgrid.distributions.discrete import normalised
 from bayesgrid.inference.discrete_posterior import DiscretePosterior, Grid
 from bayesgrid.inference.joint.model import JointModel, log_height
 from bayesgrid.numerics.plane_mesh import Mesh
-from bayesgrid.text.checks import Array
 
 
 @np.errstate(all="ignore")

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Discrete, as_distribution
 from bayesgrid.models.base import Data
 from bayesgrid.models.combined import combine
 from bayesgrid.numerics.find_mass import NoMassError
 from bayesgrid.numerics.plane_peaks import Variable
-from bayesgrid.text.checks import Array
 
 _KINDS = "NormalData with no std, or a ModelData or Likelihood of two named arguments"
 _MOST_LISTED = 50_000

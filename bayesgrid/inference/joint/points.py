@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import UndefinedError
 from bayesgrid.inference.joint.model import JointModel
 from bayesgrid.inference.joint.zeros import check_zeros
 from bayesgrid.numerics import plane_mesh
 from bayesgrid.numerics.plane_mesh import Axis, Mesh
 from bayesgrid.numerics.plane_peaks import find_peaks
-from bayesgrid.text.checks import Array
 
 MOST_EVEN = 801
 CENTRE = (

@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from bayesgrid.common import checks
+from bayesgrid.common.formatting import format_argument
+from bayesgrid.common.types import Array, Immutable, read_only
 from bayesgrid.distributions import Distribution, UndefinedError
 from bayesgrid.distributions.base import MOST_DRAWS, Seed
 from bayesgrid.inference.joint.draws import JointDraws
@@ -13,9 +16,6 @@ from bayesgrid.inference.joint.model import JointModel
 from bayesgrid.inference.joint.points import Layout, slice_layout
 from bayesgrid.numerics.plane_mesh import Mesh
 from bayesgrid.numerics.plane_peaks import climb
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array, Immutable, read_only
-from bayesgrid.text.formatting import format_argument
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.inference.joint.model import JointModel
 from bayesgrid.inference.rounding import USE_LOGS
 from bayesgrid.models import Likelihood
 from bayesgrid.numerics.edges import edges_with_mass, ends_in_rounding
 from bayesgrid.numerics.plane_mesh import Mesh
 from bayesgrid.numerics.search import Function
-from bayesgrid.text.checks import Array
 
 
 def check_zeros(model: JointModel, mesh: Mesh) -> None:

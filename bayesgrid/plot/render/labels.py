@@ -7,10 +7,10 @@ from typing import Self
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.plot.render.layout import Box
 from bayesgrid.plot.render.style import LINE_HEIGHT, TEXT, shorten, text_width
 from bayesgrid.plot.scene.marks import Bars, Contour, Curve, Label, Mark, Markers
-from bayesgrid.text.checks import Array
 
 _SIDES = {"above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0), "center": (0, 0)}
 _COMPASS = [(x, y) for y in (-1, 0, 1) for x in (0, 1, -1) if x or y]

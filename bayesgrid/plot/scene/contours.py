@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common import checks
+from bayesgrid.common.formatting import format_percent
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Discrete
 from bayesgrid.inference.joint import Joint
 from bayesgrid.plot.scene.marks import Contour, Label, Mark
 from bayesgrid.plot.scene.ranges import Range
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
-from bayesgrid.text.formatting import format_percent
 
 _MOST_BLOCKS = 40
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from bayesgrid.common.formatting import format_probability
 from bayesgrid.distributions import Discrete, Distribution
 from bayesgrid.plot.render.style import shorten, text_width
 from bayesgrid.plot.render.ticks import ticks
 from bayesgrid.plot.scene.marks import Band, Curve, Label, Mark, Panel, Scene
-from bayesgrid.text.formatting import format_probability
 
 MOST_ROWS = 30
 _BAR = 26  # pixels from one bar to the next

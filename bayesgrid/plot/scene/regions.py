@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bayesgrid.common.formatting import format_percent
 from bayesgrid.distributions import Continuous, Distribution, Interval
 from bayesgrid.plot.scene.marks import Label, Mark, Side, segments
 from bayesgrid.plot.scene.ranges import Range, tolerance
 from bayesgrid.plot.scene.shapes import Shape
 from bayesgrid.plot.scene.wording import MOST_PIECES_NAMED, numbers, percent
-from bayesgrid.text.formatting import format_percent
 
 _WORTH_A_LABEL = 0.002  # A shaded probability this large is named if the axis cuts it off.
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Discrete, Distribution, Draws
-from bayesgrid.distributions.cells import Cells
+from bayesgrid.distributions.combining.cells import Cells
 from bayesgrid.distributions.listed import even_step
 from bayesgrid.plot.scene.histogram import Bins, edges_between, even_edges, moved_to
 from bayesgrid.plot.scene.ranges import Range, checked_range, view
 from bayesgrid.plot.scene.shapes import BarChart, Histogram, Shape
-from bayesgrid.text.checks import Array
 
 MOST_BARS = 130
 _MOST_BINS = 80

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.listed import even_step
 from bayesgrid.plot.scene.histogram import Bins
 from bayesgrid.plot.scene.marks import Band, Bars, Curve, Mark, Markers, Panel
 from bayesgrid.plot.scene.ranges import Range, stepped, tolerance
-from bayesgrid.text.checks import Array
 
 HEADROOM = 1.22  # The y axis ends this far above the highest point, leaving room for labels.
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from bayesgrid.common.formatting import format_percent, format_probability, format_together
 from bayesgrid.distributions import Distribution, Draws, Interval
-from bayesgrid.text.formatting import format_percent, format_probability, format_together
 
 MOST_PIECES_NAMED = 3
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from bayesgrid.common.files import write_whole
 from bayesgrid.homework.check.record import digest
-from bayesgrid.homework.files import write_whole
 from bayesgrid.homework.grade.download.files import File, unzip
 from bayesgrid.homework.grade.download.submissions import Submission, plain_name
 from bayesgrid.homework.grade.folder import Folder, safe_name

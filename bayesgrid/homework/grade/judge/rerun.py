@@ -7,9 +7,9 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from bayesgrid.common.files import write_whole
 from bayesgrid.homework.check.record import code_digest, read_records
 from bayesgrid.homework.execute import execute
-from bayesgrid.homework.files import write_whole
 from bayesgrid.homework.grade.judge.layout import Layout
 from bayesgrid.homework.notebooks import is_setup, parse_notebook, positions
 from bayesgrid.homework.release.assignment import Assignment, Question

@@ -12,7 +12,7 @@ from typing import Any
 from nbformat import NotebookNode
 from PIL import Image, ImageOps
 
-from bayesgrid.homework.files import write_whole
+from bayesgrid.common.files import write_whole
 from bayesgrid.homework.grade.results import Part
 
 MAX_TEXT = 20_000

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from bayesgrid.homework.files import write_whole
+from bayesgrid.common.files import write_whole
 from bayesgrid.homework.grade.spreadsheet import (
     COMMA_ADVICE,
     Line,

@@ -4,7 +4,7 @@ import io
 import zipfile
 from collections.abc import Iterable
 
-from bayesgrid.homework.files import write_whole
+from bayesgrid.common.files import write_whole
 from bayesgrid.homework.grade.folder import Folder
 from bayesgrid.homework.grade.marks.editing import open_marks
 from bayesgrid.homework.grade.report.pages import instructor_page, templates

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bayesgrid.models.sheet_file import COLUMNS, load_cells, plain
+from bayesgrid.models.sheet.file import COLUMNS, load_cells, plain
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common import checks
+from bayesgrid.common.functions import REJECTIONS, SavedFunction
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous
 from bayesgrid.distributions.continuous import log_within
 from bayesgrid.distributions.listed import Names
 from bayesgrid.models.base import Data
 from bayesgrid.numerics import edges
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
-from bayesgrid.text.functions import REJECTIONS, SavedFunction
 
 WHOLE_LINE = (-math.inf, math.inf)
 

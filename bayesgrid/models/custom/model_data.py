@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bayesgrid.common.functions import REJECTIONS
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Distribution, as_distribution
 from bayesgrid.distributions.from_scipy import arguments_of, is_discrete
 from bayesgrid.models.base import SIMULATIONS, Data, listed
+from bayesgrid.models.custom.user_model import UserModel
 from bayesgrid.models.outcomes import read_numbers
-from bayesgrid.models.user_model import UserModel
 from bayesgrid.numerics.long_sums import Sum
-from bayesgrid.text.checks import Array
-from bayesgrid.text.functions import REJECTIONS
 
 _TERMS_AT_ONCE = 2**16
 _CALL_COST = 5000  # Building one SciPy distribution takes as long as this many densities.

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common import checks
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous
 from bayesgrid.distributions.listed import Names
 from bayesgrid.models.base import Data
-from bayesgrid.models.user_model import UserModel
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
+from bayesgrid.models.custom.user_model import UserModel
 
 
 class Likelihood(UserModel):

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
+from bayesgrid.common.formatting import format_argument
+from bayesgrid.common.functions import SavedFunction, no_answer
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Region
 from bayesgrid.distributions.continuous import Continuous, finite
 from bayesgrid.numerics.monotone import invert, slope
 from bayesgrid.numerics.search import Function
-from bayesgrid.text.checks import Array
-from bayesgrid.text.formatting import format_argument
-from bayesgrid.text.functions import SavedFunction, no_answer
 
 # A function may fail, or turn back, in tails that hold less probability than this.
 _NEGLIGIBLE = 1e-12

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from bayesgrid.common.errors import UndefinedError
+from bayesgrid.common.functions import SavedFunction
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Distribution
 from bayesgrid.distributions.continuous import Continuous
 from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.distributions.listed import as_typed
-from bayesgrid.text.checks import Array, UndefinedError
-from bayesgrid.text.functions import SavedFunction
 
 _MOST_POINTS = 100_000
 _MOST_TURNS = 100

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.continuous import LANDMARK_LEVELS, Continuous
 from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.numerics.convolution import thinned
 from bayesgrid.numerics.search import Function, solve
-from bayesgrid.text.checks import Array
 
 MOST_COPIES = 2000
 _PAIRS_AT_ONCE = 2**18

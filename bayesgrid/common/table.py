@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
-from bayesgrid.text.checks import Immutable
+from bayesgrid.common.types import Immutable
 
 if TYPE_CHECKING:
     import pandas as pd

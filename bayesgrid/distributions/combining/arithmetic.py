@@ -10,18 +10,18 @@ from typing import Any
 import numpy as np
 import scipy
 
+from bayesgrid.common import checks
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Distribution, Region
-from bayesgrid.distributions.cells import has_cells, sum_on_grid
+from bayesgrid.distributions.combining.cells import has_cells, sum_on_grid
+from bayesgrid.distributions.combining.copies import Copies
+from bayesgrid.distributions.combining.sums import Sum
 from bayesgrid.distributions.continuous import Continuous
-from bayesgrid.distributions.copies import Copies
 from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.distributions.draws import Draws
 from bayesgrid.distributions.families import Normal
 from bayesgrid.distributions.from_scipy import as_distribution
 from bayesgrid.distributions.listed import as_typed, merge
-from bayesgrid.distributions.sums import Sum
-from bayesgrid.text import checks
-from bayesgrid.text.checks import Array
 
 MOST_PAIRS = 10_000_000
 MOST_EVEN_PAIRS = 10_000_000_000

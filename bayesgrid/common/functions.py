@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from bayesgrid.text import quick_scipy
-from bayesgrid.text.checks import Array
+from bayesgrid.common import quick_scipy
+from bayesgrid.common.types import Array
 
 # The ways in which a function can turn down a value.
 REJECTIONS = (ArithmeticError, LookupError, ValueError)

@@ -93,4 +93,4 @@ class Operators:
 
 def arithmetic() -> Any:
     """The module for sums and comparisons, which imports every kind of distribution."""
-    return importlib.import_module("bayesgrid.distributions.arithmetic")
+    return importlib.import_module("bayesgrid.distributions.combining.arithmetic")

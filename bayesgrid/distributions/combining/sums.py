@@ -7,6 +7,8 @@ from itertools import pairwise
 import numpy as np
 import scipy
 
+from bayesgrid.common.errors import UndefinedError
+from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Region
 from bayesgrid.distributions.continuous import Continuous
 from bayesgrid.distributions.families import Family
@@ -16,7 +18,6 @@ from bayesgrid.numerics.convolution import Term, convolve, thinned
 from bayesgrid.numerics.find_mass import NoMassError
 from bayesgrid.numerics.interpolation import Interpolant
 from bayesgrid.numerics.search import Function, local_peaks, solve
-from bayesgrid.text.checks import Array, UndefinedError
 
 # One integral gives a probability above this to six digits; a smaller one needs the whole density.
 _SMALL = 1e-4

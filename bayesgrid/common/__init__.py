@@ -1,0 +1,1 @@
+"""Types, errors, argument checks, number formatting, the display table, and writing files."""

@@ -1,0 +1,1 @@
+"""Distributions made from others: transforms, sums, products and ratios."""

@@ -1,0 +1,1 @@
+"""Models that the user writes, and all that examines their functions."""

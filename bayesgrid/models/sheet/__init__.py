@@ -1,0 +1,1 @@
+"""Reading a class's sheet of counts."""

@@ -1,1 +1,0 @@
-"""Argument checks and their messages, number formatting, and the display table."""
