@@ -244,7 +244,7 @@ def test_reopening_shows_the_still_whether_trusted_or_not(lab, alone):
         output = notebook.page.locator(".jp-OutputArea").last
         expect(output.locator("img")).to_be_visible()
         expect(output.get_by_text("0.3, 5, 10")).to_be_visible()
-        expect(output.get_by_text("run this cell")).to_be_visible()
+        expect(output.get_by_text("Run All Cells")).to_be_visible()
         expect(output).not_to_contain_text("widget", use_inner_text=True)
         expect(output).not_to_contain_text("display", use_inner_text=True)
 

@@ -46,7 +46,7 @@ def test_nbconvert_shows_one_picture_and_its_sentence_as_text(notebook):
     html, _ = HTMLExporter().from_notebook_node(nbformat.v4.new_notebook(cells=notebook.cells[1:2]))
     assert html.count('src="data:image/png') == 1
     assert "&lt;b&gt;3&lt;/b&gt;" in html
-    assert html.count("run this cell") == 1
+    assert html.count("Run All Cells") == 1
 
 
 def test_a_saved_explorer_has_no_css_for_a_sanitiser_to_show_as_text(notebook):

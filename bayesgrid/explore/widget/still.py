@@ -8,7 +8,7 @@ from IPython.display import display
 from bayesgrid.plot import Scene, to_png
 from bayesgrid.plot.render.style import WIDTH
 
-RUN_AGAIN = "This is a still picture. To move the controls, run this cell in JupyterLab."
+RUN_AGAIN = "This is a still picture. For the controls, choose Run ▸ Run All Cells."
 NO_WIDGETS = (
     "This is a still picture: the controls need JupyterLab with ipywidgets 8. "
     "To change it, call .set({}=…) on the explorer and show it again."
