@@ -8,7 +8,7 @@ INSTALL := @echo "Setting up $(VENV). The first time, this takes a few minutes."
 	$(BIN)/python -m pip install --quiet --editable
 MASTERS := $(wildcard notebooks/instructor/*.ipynb)
 NOTEBOOKS ?= $(sort $(wildcard notebooks/[0-9]*.ipynb) $(MASTERS))
-VARIED := notebooks/instructor/hw4.ipynb
+VARIED := $(patsubst %,notebooks/instructor/hw%.ipynb,0 4 5)
 RELEASED = $(filter $(MASTERS),$(NOTEBOOKS))
 BENCHMARKS ?= $(shell grep -l __main__ benchmarks/*.py)
 # The current peers need a newer Python than the kit. uv finds or fetches one, but cannot see pyenv's.
@@ -37,7 +37,7 @@ test-site: $(SITE_VENV)/.has-test ## drive the course site in Chromium (PYODIDE=
 notebooks: $(VENV)/.has-test ## re-run the lectures and masters (or NOTEBOOKS="a.ipynb b.ipynb")
 	$(BIN)/python tools/run_notebooks.py $(NOTEBOOKS)
 	$(if $(filter-out $(VARIED),$(RELEASED)),$(BIN)/bayesgrid release $(filter-out $(VARIED),$(RELEASED)))
-	$(if $(filter $(VARIED),$(RELEASED)),$(BIN)/bayesgrid release --variants 30 $(VARIED))
+	$(if $(filter $(VARIED),$(RELEASED)),$(BIN)/bayesgrid release --variants 30 $(filter $(VARIED),$(RELEASED)))
 
 handouts: $(VENV)/.has-kit ## write the lectures as offline pages in build/handouts
 	$(BIN)/bayesgrid handouts --out build/handouts

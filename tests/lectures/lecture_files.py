@@ -10,13 +10,34 @@ import nbformat
 
 ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "notebooks"
-PATHS = sorted(FOLDER.glob("[0-9][0-9]-*.ipynb"))
+# The house style is asked of these alone, and not of a lecture that a fork adds.
+SHIPPED = [
+    "00-start-here",
+    "00a-bayes-rule",
+    "00b-conjugate-priors",
+    "01-summaries",
+    "02-credible-intervals",
+    "03-hpdi",
+    "04-hypothesis-tests",
+    "05-triangle-prior-grid",
+    "06-monte-carlo",
+    "07-your-own-data",
+    "08-choosing-a-prior",
+    "09-two-parameters",
+    "10-metropolis",
+]
+PATHS = [path for name in SHIPPED if (path := FOLDER / f"{name}.ipynb").is_file()]
 FOLD = re.compile(r"<details[^>]*>\s*<summary[^>]*>(.*?)</summary>(.*?)</details>", re.DOTALL)
 
 
-def read(number):
-    """The cells of the lecture whose file name starts with `number`."""
-    (path,) = FOLDER.glob(f"{number}*.ipynb")
+def number_of(path):
+    """The start of a lecture's file name, such as "03" or "00a"."""
+    return path.name.partition("-")[0]
+
+
+def read(name):
+    """The cells of a lecture, given its number or its name."""
+    (path,) = (path for path in PATHS if name in (number_of(path), path.stem))
     return nbformat.read(path, as_version=4).cells
 
 

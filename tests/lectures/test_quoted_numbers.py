@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import bayesgrid as bg
-from tests.lectures.lecture_files import FOLD, PATHS, read, run, sources
+from tests.lectures.lecture_files import FOLD, PATHS, number_of, read, run, sources
 
 # For each thing to try, the settings that the student visits, and the numbers that both the
 # explorer's sentence and the folded explanation must then hold.
@@ -115,7 +115,7 @@ def test_each_thing_to_try_shows_a_whole_picture_and_the_numbers_explained(numbe
     explorer.close()
 
 
-@pytest.mark.parametrize("number", [path.name[:2] for path in PATHS if path.name[:2] != "07"])
+@pytest.mark.parametrize("number", [each for each in map(number_of, PATHS) if each != "07"])
 def test_the_code_in_an_answer_prints_the_numbers_that_the_answer_states(number):
     cells, namespace = read(number), {}
     run(without_pictures(cells), namespace)

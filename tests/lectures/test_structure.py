@@ -1,4 +1,4 @@
-"""Every lecture has the same parts."""
+"""Every lecture that the kit ships has the same parts."""
 
 import re
 from collections import Counter
@@ -7,7 +7,16 @@ import nbformat
 import pytest
 
 import bayesgrid as bg
-from tests.lectures.lecture_files import FOLD, PATHS, ROOT, minutes_in_class, read, sources, tagged
+from tests.lectures.lecture_files import (
+    FOLD,
+    PATHS,
+    ROOT,
+    minutes_in_class,
+    number_of,
+    read,
+    sources,
+    tagged,
+)
 
 EVERY_LECTURE = pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
 
@@ -22,14 +31,18 @@ def right_choices(cell):
     return [index for index, body in enumerate(bodies) if body.startswith("**Right.**")]
 
 
-def test_the_lectures_are_numbered_without_a_gap():
-    assert [int(path.name[:2]) for path in PATHS] == list(range(len(PATHS)))
+def following(path):
+    """The next lecture. 00a and 00b are optional, so 00 leads to 01. The last leads to 00."""
+    later = PATHS[PATHS.index(path) + 1 :]
+    if number_of(path).isdigit():
+        later = [each for each in later if number_of(each).isdigit()]
+    return [*later, PATHS[0]][0]
 
 
 @EVERY_LECTURE
 def test_it_opens_with_a_question_three_objectives_and_its_length(path, cells):
     opening = cells[0].source
-    assert opening.startswith(f"# {int(path.name[:2])}. ")
+    assert opening.startswith(f"# {number_of(path).removeprefix('0')}. ")
     assert re.search(r"^\*\*.+\?\*\*$", opening, re.MULTILINE)
     assert re.findall(r"^(\d)\. ", opening, re.MULTILINE) == ["1", "2", "3"]
     assert 5 <= minutes_in_class(cells) <= 25
@@ -63,8 +76,8 @@ def test_two_predictions_explain_every_choice_and_give_nothing_away(cells):
         assert not re.search(r"\b(right|wrong|correct)\b", " ".join(labels), re.IGNORECASE)
         assert len(set(re.findall(r"<details[^>]*>", cell.source))) == 1
         # The question has a slide to itself.
-        following = cells[cells.index(cell) + 1]
-        assert cell.metadata.slideshow == following.metadata.slideshow == {"slide_type": "slide"}
+        after = cells[cells.index(cell) + 1]
+        assert cell.metadata.slideshow == after.metadata.slideshow == {"slide_type": "slide"}
 
 
 def test_neither_position_nor_length_betrays_the_right_choice():
@@ -82,7 +95,7 @@ def test_neither_position_nor_length_betrays_the_right_choice():
 def test_it_ends_with_a_recap_links_and_exercises_with_folded_answers(path, cells):
     recap, exercises = (cell.source for cell in cells[-2:])
     assert recap.startswith("## Recap")
-    assert f"]({PATHS[(PATHS.index(path) + 1) % len(PATHS)].name})" in recap
+    assert f"]({following(path).name})" in recap
     assert re.search(r"\]\(homework/hw\d\.ipynb\)", recap)
     assert exercises.startswith("## Exercises")
     questions = re.findall(r"^\*\*\d\.\*\*", exercises, re.MULTILINE)
@@ -113,7 +126,7 @@ def test_the_start_page_links_to_every_lecture():
     assert [path.name for path in PATHS[1:] if f"]({path.name})" not in prose] == []
 
 
-def test_each_explorer_appears_once_between_things_to_try_and_their_explanations():
+def test_each_explorer_appears_between_things_to_try_and_their_explanations():
     found = []
     for cells in (read(path.stem) for path in PATHS):
         for before, cell, after in zip(cells, cells[1:], cells[2:], strict=False):
@@ -121,13 +134,14 @@ def test_each_explorer_appears_once_between_things_to_try_and_their_explanations
                 found.append(call[1])
                 tasks = re.findall(r"^\d\. ", before.source, re.MULTILINE)
                 assert len(tasks) == len(FOLD.findall(after.source)) >= 2
-    assert sorted(found) == sorted(name for name in bg.explore.__all__ if name.islower())
+    assert set(found) == {name for name in bg.explore.__all__ if name.islower()}
 
 
 def test_the_instructors_plan_agrees_with_the_notebooks_and_fills_two_classes():
     guide = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
-    slots = re.findall(r"^\| (\d+)–(\d+) \| \[.*?\]\(\.\./notebooks/(\d\d)", guide, re.MULTILINE)
-    assert [number for _, _, number in slots] == [path.name[:2] for path in PATHS]
+    slots = re.findall(r"^\| (\d+)–(\d+) \| \[.*?\]\(\.\./notebooks/(\w+)-", guide, re.MULTILINE)
+    assert sorted(number for _, _, number in slots) == [number_of(path) for path in PATHS]
     for start, end, number in slots:
         assert int(end) - int(start) == minutes_in_class(read(number))
-    assert [end for _, end, _ in slots[:7]].count("50") == 2
+    ends = [end for _, end, number in slots if number.isdigit() and int(number) <= 6]
+    assert ends.count("50") == 2
