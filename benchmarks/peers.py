@@ -1,6 +1,7 @@
 """The kit's calculations beside the fastest peer at each, on several problems.
 
-Each side starts from the prior's parameters and the raw data, and the two must agree.
+Each side starts from the prior's parameters and the raw data, and the two must agree. The kit is
+called with its defaults, so it also chooses and checks the grid that the peer is given.
 """
 
 import subprocess
@@ -98,7 +99,7 @@ def enough_points(problem: Problem) -> int:
 
 
 def our_grid(problem: Problem) -> list[float]:
-    return five_summaries(bg.grid(*problem.ours(), 1001, problem.bounds), problem)
+    return five_summaries(bg.grid(*problem.ours()), problem)
 
 
 def pmf_of(problem: Problem) -> Any:
@@ -117,7 +118,7 @@ def empiricaldist_grid(problem: Problem) -> list[float]:
 
 
 def our_draws(problem: Problem) -> list[float]:
-    d = bg.grid(*problem.ours(), 1001, problem.bounds).sample(100_000, seed=1)
+    d = bg.grid(*problem.ours()).sample(100_000, seed=1)
     return [*d.hpdi(MASS), *d.eti(MASS), d.median(), d.mean(), d.prob(above=problem.threshold)]
 
 

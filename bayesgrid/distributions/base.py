@@ -155,7 +155,8 @@ class Distribution(Operators, Immutable, ABC):
 
     def median(self) -> float:
         """Return the value with half of the probability on each side."""
-        return elementwise(self._quantile, 0.5)
+        with np.errstate(all="ignore"):
+            return float(self._quantile(np.array([0.5]))[0])
 
     def cdf(self, x: ArrayLike) -> Any:
         """Return P(θ ≤ x) for a number or an array.
@@ -322,8 +323,9 @@ class Distribution(Operators, Immutable, ABC):
         size : int
             How many, up to 50 million.
         seed : int or numpy.random.Generator, optional
-            The same whole number gives the same draws again. Different distributions give
-            independent draws even from one seed, so that their difference is right.
+            The same whole number gives the same draws again, so equal distributions with one
+            seed give identical draws. To compare several that may be equal, pass them all one
+            ``np.random.default_rng(1)``. Unequal ones give independent draws even from one seed.
 
         Examples
         --------
@@ -334,11 +336,14 @@ class Distribution(Operators, Immutable, ABC):
         from bayesgrid.distributions.draws import Draws  # Draws is itself a Distribution.
 
         size = checks.whole(size, "The number of draws", least=1, most=MOST_DRAWS)
-        (rng, stream), values = self._random_stream(seed), np.empty(size)
+        rng, stream = self._random_stream(seed)
         with np.errstate(all="ignore"):
-            for start in range(0, size, _DRAWS_AT_ONCE):
-                batch = values[start : start + _DRAWS_AT_ONCE]
-                batch[:] = self._draw(batch.size, rng)
+            if size <= _DRAWS_AT_ONCE:
+                values = np.asarray(self._draw(size, rng), dtype=float)
+            else:  # In batches, to bound the memory used.
+                values = np.empty(size)
+                for batch in np.split(values, range(_DRAWS_AT_ONCE, size, _DRAWS_AT_ONCE)):
+                    batch[:] = self._draw(batch.size, rng)
         return Draws.sampled(values, self, stream)
 
     def _random_stream(self, seed: Seed) -> tuple[np.random.Generator, object]:
@@ -346,8 +351,10 @@ class Distribution(Operators, Immutable, ABC):
         if seed is None or isinstance(seed, np.random.Generator):
             return np.random.default_rng(seed), None
         # Rounded, so that every platform agrees, yet different for any two that differ visibly.
-        low, high = x = self.quantile([0.3183, 0.7854]).tolist()
-        traits = [low, high - low, *self.cdf(x)]
+        with np.errstate(all="ignore"):
+            x = self._quantile(np.array([0.3183, 0.7854]))
+            low, high = x.tolist()
+            traits = [low, high - low, *self._cdf(x)]
         fingerprint = f"{low / (high - low or 1):z.3f}" + " ".join(f"{t:z.6e}" for t in traits)
         stream = checks.whole(seed, "seed", most=2**128), zlib.crc32(fingerprint.encode())
         return np.random.default_rng(stream), stream

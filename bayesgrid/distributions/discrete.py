@@ -140,13 +140,14 @@ class Discrete(Distribution):
     @cached_property
     def _below(self) -> Array:
         """The mass of the first k values, for k from 0."""
-        totals = np.concatenate([[0], np.cumsum(self.mass)])
+        totals = np.zeros(self.mass.size + 1)
+        self.mass.cumsum(out=totals[1:])
         return totals / totals[-1]
 
     @cached_property
     def _slack(self) -> float:
         """How far rounding may have moved a value, so that 0.30000000000000004 counts as 0.3."""
-        closest = np.min(self.values[1:] - self.values[:-1], initial=np.inf)
+        closest = (self.values[1:] - self.values[:-1]).min(initial=np.inf)
         largest = max(-self.support[0], self.support[1])
         return min(max(10, self.values.size) * math.ulp(largest), closest / 4)
 
@@ -187,7 +188,8 @@ class Discrete(Distribution):
 
     def mode(self) -> Any:
         """Return the value, or name, with the most mass; of tied values, the first."""
-        highest = self._heights >= self._heights.max() * (1 - _TIE)
+        heights = self._heights
+        highest = heights >= heights.max() * (1 - _TIE)
         if highest.size > 2 and highest.all():
             raise UndefinedError("There is no single mode: the distribution is flat.")
         if self.names and highest.sum() > 1:
@@ -209,7 +211,7 @@ class Discrete(Distribution):
 
     def _quantile(self, p: Array) -> Array:
         ranks = self._below.searchsorted(np.maximum(p * (1 - 1e-13), 5e-324)) - 1
-        if (p == 1).any():
+        if 1 in p:
             ranks[p == 1] = np.flatnonzero(self.mass)[-1]
         return self._numbers[ranks]
 
@@ -270,4 +272,8 @@ class Discrete(Distribution):
         return np.array(self.names)[positions.values.astype(int)]
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
-        return self.values.take(pick(self._below[1:], rng.random(size)))
+        draws = rng.random(size)
+        # Large temporary arrays are slow to allocate, so work in blocks.
+        for block in np.array_split(draws, 1 + size // max(2**15, 8 * self.values.size)):
+            block[:] = self.values.take(pick(self._below[1:], block))
+        return draws

@@ -15,11 +15,15 @@ Piece = tuple[float, float]
 def tally(draws: Array) -> tuple[Array, np.ndarray]:
     """Return the distinct values of sorted draws, up to rounding, and the count of each."""
     quartiles = np.abs(draws[[draws.size // 4, -1 - draws.size // 4]])
-    differs = draws[1:] > draws[:-1] + 1e-14 * quartiles.max(initial=0, where=quartiles < np.inf)
-    if differs.all():
+    rounding = 1e-14 * quartiles.max(initial=0, where=quartiles < np.inf)
+    # Exact repeats go first, which is quick and often leaves few values.
+    differs = draws[1:] > draws[:-1]
+    values = draws if differs.all() else draws[np.append(True, differs)]
+    differs = values[1:] > values[:-1] + rounding
+    values = values if differs.all() else values[np.append(True, differs)]
+    if values.size == draws.size:
         return draws, np.broadcast_to(1, draws.size)
-    starts = np.flatnonzero(np.append(True, differs))
-    return draws[starts], np.diff(starts, append=draws.size)
+    return values, np.diff(draws.searchsorted(values), append=draws.size)
 
 
 def narrowest(draws: Array, count: int) -> tuple[float, float]:
@@ -42,29 +46,30 @@ def highest_pieces(
     whole = narrowest(draws, count)
     if draws.size < _FEWEST_TO_SPLIT or not 0 < draws[-1] - draws[0] < math.inf:
         return (whole,)
-    spread, atoms = draws, np.zeros(draws.size, dtype=bool)
     values, counts = tallied
+    spread, points, left_out = draws, [], draws.size - count
     if values.size < draws.size:
         if step := _lattice_step(values, counts):
             # The space between neighbouring whole numbers, or grid points, is no gap.
-            spread = (step / counts).repeat(counts)
-            spread *= np.arange(draws.size)
-            spread += (values - step * (counts.cumsum() / counts - 0.5)).repeat(counts)
+            block = _block_size(draws.size, copies)
+            block_ends = _spread_out(values, counts, step, np.arange(0, draws.size, block))
+            if not _thin_blocks(block_ends, copies / block):
+                return (whole,)
+            spread = _spread_out(values, counts, step, np.arange(draws.size))
         else:
             is_atom = (counts >= 10 * np.quantile(counts, 0.9)) & (counts > draws.size / 100)
-            atoms, others = is_atom.repeat(counts), counts[~is_atom]
+            others = counts[~is_atom]
             copies = max(copies, float(others @ others / others.sum()))
             if counts[is_atom].sum() >= count:
                 order = np.argsort(-counts, kind="stable")
                 chosen = np.sort(values[order[: counts[order].cumsum().searchsorted(count) + 1]])
                 return tuple((x, x) for x in chosen.tolist())
+            if points := values[is_atom].tolist():
+                draws = spread = draws[~is_atom.repeat(counts)]
 
-    points = np.unique(draws[atoms]).tolist()
-    if points:
-        draws = spread = draws[~atoms]
-    pieces, spacing = _between_valleys(draws, spread, count - int(atoms.sum()), copies)
+    pieces, spacing = _between_valleys(draws, spread, draws.size - left_out, copies)
     # Three standard errors of the set's width.
-    noise = 3 * math.sqrt(copies * (atoms.size - count + 1)) * spacing
+    noise = 3 * math.sqrt(copies * (left_out + 1)) * spacing
     for x in points:
         pieces = _with_point(pieces, x, noise)
     saved = whole[1] - whole[0] - sum(high - low for low, high in pieces)
@@ -77,6 +82,13 @@ def _lattice_step(values: Array, counts: np.ndarray) -> float:
     nearest = np.minimum(gaps[:-1], gaps[1:])
     step = float(nearest.min())
     return step if counts[nearest < 1.001 * step].sum() > 0.9 * counts.sum() else 0.0
+
+
+def _spread_out(values: Array, counts: np.ndarray, step: float, ranks: np.ndarray) -> Array:
+    """The draws at these ranks, once equal draws are spread evenly over one `step`."""
+    ends = counts.cumsum()
+    which = ends.searchsorted(ranks, "right")
+    return values[which] + step * ((ranks - ends[which]) / counts[which] + 0.5)
 
 
 def _with_point(pieces: list[Piece], x: float, slack: float) -> list[Piece]:
@@ -116,12 +128,19 @@ def _between_valleys(
 
 def _cuts(draws: Array, copies: float) -> list[int]:
     """The ranks at which the draws thin out, by more than chance, between two peaks."""
-    block = max(8, int(math.sqrt(draws.size * copies)))
-    log_widths = np.log(np.diff(draws[::block]))
-    # The log of a block's width has a standard error of sqrt(copies / block).
-    valleys = _valleys(log_widths, max(5 * math.sqrt(2 * copies / block), math.log(1.5)))
+    block = _block_size(draws.size, copies)
+    valleys = _thin_blocks(draws[::block], copies / block)
     widest = [np.diff(draws[k * block : (k + 1) * block + 1]).argmax() for k in valleys]
     return [int(k * block + offset) + 1 for k, offset in zip(valleys, widest, strict=True)]
+
+
+def _block_size(size: int, copies: float) -> int:
+    return max(8, int(math.sqrt(size * copies)))
+
+
+def _thin_blocks(ends: Array, variance: float) -> list[int]:
+    """The blocks that lie in a valley. `variance` is that of the log of a block's width."""
+    return _valleys(np.log(np.diff(ends)), max(5 * math.sqrt(2 * variance), math.log(1.5)))
 
 
 def _valleys(log_widths: Array, depth: float, offset: int = 0) -> list[int]:
