@@ -8,7 +8,7 @@ from bayesgrid.distributions.density import Density
 from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.distributions.draws import Draws
 from bayesgrid.distributions.families import Beta, Gamma, Normal, Triangle, Uniform
-from bayesgrid.distributions.from_scipy import as_distribution
+from bayesgrid.distributions.internal.from_scipy import as_distribution
 from bayesgrid.distributions.interval import Interval
 from bayesgrid.distributions.mixture import Mixture
 from bayesgrid.distributions.summary import Summary

@@ -14,8 +14,8 @@ from bayesgrid.common import checks
 from bayesgrid.common.functions import SavedFunction
 from bayesgrid.common.types import Array, Immutable
 from bayesgrid.distributions.combining.operators import Operators, arithmetic
+from bayesgrid.distributions.internal.region import Region
 from bayesgrid.distributions.interval import Interval, Pieces
-from bayesgrid.distributions.region import Region
 from bayesgrid.distributions.summary import Summary
 
 if TYPE_CHECKING:

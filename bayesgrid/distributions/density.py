@@ -13,7 +13,7 @@ from bayesgrid.common.formatting import format_argument
 from bayesgrid.common.functions import SavedFunction
 from bayesgrid.common.types import Array, read_only
 from bayesgrid.distributions.continuous import log_within
-from bayesgrid.distributions.integrated import Integrated
+from bayesgrid.distributions.internal.integrated import Integrated
 from bayesgrid.numerics.find_mass import NoMassError
 from bayesgrid.numerics.search import local_peaks
 

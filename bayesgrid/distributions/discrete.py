@@ -14,8 +14,8 @@ from bayesgrid.common.functions import SavedFunction, no_answer
 from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Distribution, Region, Seed, elementwise
 from bayesgrid.distributions.continuous import too_heavy
+from bayesgrid.distributions.internal.listed import Names, merge, read_weights, runs
 from bayesgrid.distributions.interval import Pieces
-from bayesgrid.distributions.listed import Names, merge, read_weights, runs
 from bayesgrid.numerics.search import pick
 
 # Masses closer than this, relatively, differ by rounding alone.
@@ -242,7 +242,7 @@ class Discrete(Distribution):
         return super().transform(function)
 
     def _transform(self, function: SavedFunction) -> "Discrete":
-        from bayesgrid.distributions.combining.cells import (
+        from bayesgrid.distributions.combining.on_grids import (
             transformed_grid,  # It imports this module.
         )
 

@@ -13,7 +13,7 @@ from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Region
 from bayesgrid.distributions.continuous import Continuous
 from bayesgrid.distributions.discrete import Discrete
-from bayesgrid.distributions.from_scipy import as_distribution
+from bayesgrid.distributions.internal.from_scipy import as_distribution
 from bayesgrid.numerics.search import solve
 from bayesgrid.numerics.special import log_sum
 

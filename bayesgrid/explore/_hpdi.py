@@ -10,8 +10,8 @@ from bayesgrid.common import checks
 from bayesgrid.common.formatting import format_percent, format_probability
 from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Discrete, Distribution, Interval
-from bayesgrid.distributions.combining.cells import Cells
-from bayesgrid.distributions.listed import runs
+from bayesgrid.distributions.combining.on_grids import DerivedGrid
+from bayesgrid.distributions.internal.listed import runs
 from bayesgrid.explore.common import inputs
 from bayesgrid.explore.common.sliders import knob, round_values, slider
 from bayesgrid.explore.widget.controls import Drag
@@ -49,7 +49,7 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     d, mass = inputs.distribution(d), checks.share(mass)
     target = d.hpdi(mass)
     xlim = close_view(d, [target.low, target.high])
-    shape = shape_of(d, xlim, density=isinstance(d, Cells))
+    shape = shape_of(d, xlim, density=isinstance(d, DerivedGrid))
     slices = _of_density(d, target) if isinstance(d, Continuous) else _of_bars(d, shape)
     order = np.argsort(-slices.heights, kind="stable")
     heights, held = slices.heights[order], np.append(0, np.cumsum(slices.masses[order]))
@@ -114,7 +114,7 @@ def _of_bars(d: Distribution, shape: Shape) -> _Slices:
         masses = heights * (rights - lefts)
     elif isinstance(d, Discrete):  # Some of its values may lie beyond the axis.
         lefts = rights = d.values
-        heights, masses = d.density if isinstance(d, Cells) else d.mass, d.mass
+        heights, masses = d.density if isinstance(d, DerivedGrid) else d.mass, d.mass
 
     def set_above(level: float) -> Interval:
         above = heights >= level * (1 - 1e-11)

@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Discrete, Mixture, UndefinedError
-from bayesgrid.distributions.integrated import Integrated
+from bayesgrid.distributions.internal.integrated import Integrated
 from bayesgrid.inference import rounding, zeros
 from bayesgrid.models import Data
 from bayesgrid.numerics.find_mass import NoMassError, Survey, survey

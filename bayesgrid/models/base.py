@@ -12,7 +12,7 @@ from bayesgrid.common.types import Array, Immutable
 from bayesgrid.distributions import Continuous, Distribution, Draws
 from bayesgrid.distributions.base import Seed, elementwise
 from bayesgrid.distributions.continuous import log_within
-from bayesgrid.distributions.listed import Names
+from bayesgrid.distributions.internal.listed import Names
 from bayesgrid.models.statistic import Statistic
 from bayesgrid.numerics.long_sums import Sum
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous
-from bayesgrid.distributions.listed import Names
+from bayesgrid.distributions.internal.listed import Names
 from bayesgrid.models.base import Data
 
 _MOST_REMEMBERED = 5000

@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Discrete, Distribution, Mixture
-from bayesgrid.distributions.integrated import Integrated
+from bayesgrid.distributions.internal.integrated import Integrated
 from bayesgrid.models.base import NO_MASS
 
 MOST_OUTCOMES = 1_000_000

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from bayesgrid.common import checks
 from bayesgrid.distributions import Draws, as_distribution
-from bayesgrid.distributions.region import Region
+from bayesgrid.distributions.internal.region import Region
 from bayesgrid.inference import hypothesis_test
 from bayesgrid.plot.render.axes import draw
 from bayesgrid.plot.scene import regions

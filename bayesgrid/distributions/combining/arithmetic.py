@@ -13,15 +13,15 @@ import scipy
 from bayesgrid.common import checks
 from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Distribution, Region
-from bayesgrid.distributions.combining.cells import has_cells, sum_on_grid
-from bayesgrid.distributions.combining.copies import Copies
-from bayesgrid.distributions.combining.sums import Sum
+from bayesgrid.distributions.combining.location_mixture import LocationMixture
+from bayesgrid.distributions.combining.on_grids import has_cells, sum_on_grid
+from bayesgrid.distributions.combining.sum_of_densities import SumOfDensities
 from bayesgrid.distributions.continuous import Continuous
 from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.distributions.draws import Draws
 from bayesgrid.distributions.families import Normal
-from bayesgrid.distributions.from_scipy import as_distribution
-from bayesgrid.distributions.listed import as_typed, merge
+from bayesgrid.distributions.internal.from_scipy import as_distribution
+from bayesgrid.distributions.internal.listed import merge, without_rounding_error
 
 MOST_PAIRS = 10_000_000
 MOST_EVEN_PAIRS = 10_000_000_000
@@ -41,11 +41,11 @@ def prob(a: Distribution, other: Any, region: Region) -> float:
         return (a - other)._prob(region)
     a, b = _independent(a, other)
     above = region.low == 0
-    ties = region.has_low if above else region.has_high
+    or_equal = region.has_low if above else region.has_high
     larger, smaller = (a, b) if above else (b, a)
     if isinstance(smaller, Discrete | Draws):
         x, mass = smaller._atoms
-        return float(mass @ (larger._sf(x) + (larger._mass_at(x) if ties else 0)))
+        return float(mass @ (larger._sf(x) + (larger._mass_at(x) if or_equal else 0)))
     if isinstance(larger, Discrete | Draws):
         x, mass = larger._atoms
         return float(mass @ smaller._cdf(x))
@@ -84,11 +84,11 @@ def _combine(a: Distribution, b: Distribution, sign: int) -> Distribution:
         ):
             if masses._numbers.size == 1:
                 return density._shifted(masses.mean(), 1)
-            return Copies(density, masses, name)
+            return LocationMixture(density, masses, name)
         case Normal() as x, Normal() as y:
             return Normal(x.mean() + y.mean(), math.hypot(x.std(), y.std()))
         case x, y:
-            return Sum(x, y, name)  # type: ignore[arg-type]
+            return SumOfDensities(x, y, name)  # type: ignore[arg-type]
 
 
 def _stratified(draws: Draws, other: Distribution) -> Array:
@@ -119,7 +119,7 @@ def _sum_of_masses(a: Discrete, b: Discrete) -> Discrete:
                 np.bincount(slots[: x.size], a.mass), np.bincount(slots[x.size :], b.mass)
             )
             values = np.linspace(x[0] + y[0], x[-1] + y[-1], mass.size)
-            values = as_typed(values, 1e-15 * (max(-x[0], x[-1]) + max(-y[0], y[-1])))
+            values = without_rounding_error(values, 1e-15 * (max(-x[0], x[-1]) + max(-y[0], y[-1])))
             return Discrete._from_masses(values[mass > 0], mass[mass > 0], moments)
     if pairs > MOST_PAIRS:
         raise ValueError(

@@ -18,7 +18,7 @@ from bayesgrid.distributions import (
     Triangle,
     UndefinedError,
 )
-from bayesgrid.distributions.integrated import Integrated
+from bayesgrid.distributions.internal.integrated import Integrated
 from bayesgrid.explore.common.sliders import round_values, slider, uneven_slider
 from bayesgrid.plot.scene.ranges import Range
 

@@ -9,7 +9,7 @@ import numpy as np
 from bayesgrid.common import checks
 from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous
-from bayesgrid.distributions.listed import Names
+from bayesgrid.distributions.internal.listed import Names
 from bayesgrid.models.base import Data
 from bayesgrid.models.custom.user_model import UserModel
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from bayesgrid.common.functions import REJECTIONS
 from bayesgrid.common.types import Array
 from bayesgrid.distributions import Distribution, as_distribution
-from bayesgrid.distributions.from_scipy import arguments_of, is_discrete
+from bayesgrid.distributions.internal.from_scipy import arguments_of, is_discrete
 from bayesgrid.models.base import SIMULATIONS, Data, listed
 from bayesgrid.models.custom.user_model import UserModel
 from bayesgrid.models.outcomes import read_numbers

@@ -13,7 +13,7 @@ from bayesgrid.common.functions import REJECTIONS, SavedFunction
 from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous
 from bayesgrid.distributions.continuous import log_within
-from bayesgrid.distributions.listed import Names
+from bayesgrid.distributions.internal.listed import Names
 from bayesgrid.models.base import Data
 from bayesgrid.numerics import edges
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Discrete, Distribution, Draws
-from bayesgrid.distributions.combining.cells import Cells
-from bayesgrid.distributions.listed import even_step
+from bayesgrid.distributions.combining.on_grids import DerivedGrid
+from bayesgrid.distributions.internal.listed import even_step
 from bayesgrid.plot.scene.histogram import Bins, edges_between, even_edges, moved_to
 from bayesgrid.plot.scene.ranges import Range, checked_range, view
 from bayesgrid.plot.scene.shapes import BarChart, Histogram, Shape
@@ -50,7 +50,7 @@ def _of_density(d: Continuous, xlim: Range) -> Shape:
 
 def _of_discrete(d: Discrete, xlim: Range, density: bool) -> Shape:
     shown = d.values[_within(d.values, xlim)]
-    if density and isinstance(d, Cells) and shown.size <= MOST_BARS:
+    if density and isinstance(d, DerivedGrid) and shown.size <= MOST_BARS:
         return _bars(d.values, d.density, xlim, "density")  # Each point has a width of its own.
     if shown.size <= MOST_BARS or even_step(shown):
         return of_masses(d.values, d.mass, xlim, density=density)

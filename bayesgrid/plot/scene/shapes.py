@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bayesgrid.common.types import Array
-from bayesgrid.distributions.listed import even_step
+from bayesgrid.distributions.internal.listed import even_step
 from bayesgrid.plot.scene.histogram import Bins
 from bayesgrid.plot.scene.marks import Band, Bars, Curve, Mark, Markers, Panel
 from bayesgrid.plot.scene.ranges import Range, stepped, tolerance

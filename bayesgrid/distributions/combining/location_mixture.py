@@ -15,7 +15,7 @@ MOST_COPIES = 2000
 _PAIRS_AT_ONCE = 2**18
 
 
-class Copies(Continuous):
+class LocationMixture(Continuous):
     """A copy of `density` moved to each value of `masses`, and weighted by its mass."""
 
     def __init__(self, density: Continuous, masses: Discrete, name: str) -> None:

@@ -8,14 +8,14 @@ from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Distribution
 from bayesgrid.distributions.continuous import Continuous
 from bayesgrid.distributions.discrete import Discrete
-from bayesgrid.distributions.listed import as_typed
+from bayesgrid.distributions.internal.listed import without_rounding_error
 
 _MOST_POINTS = 100_000
 _MOST_TURNS = 100
 _TAILS = (1e-15, 1e-9, 1e-4)
 
 
-class Cells(Discrete):
+class DerivedGrid(Discrete):
     """A mass for each cell of a density. The cells may differ in width."""
 
 
@@ -47,7 +47,7 @@ def transformed_grid(grid: Discrete, widths: Array, function: SavedFunction) -> 
             density += inside * np.interp(masses.values, y[run], mass[run] / np.gradient(y[run]))
     widths = masses.mass / density
     widths = np.where((widths > 0) & (widths < np.inf), widths, np.gradient(masses.values))
-    return Cells._from_masses(masses.values, masses.mass, moments, widths)
+    return DerivedGrid._from_masses(masses.values, masses.mass, moments, widths)
 
 
 def sum_on_grid(first: Distribution, second: Distribution, sign: int) -> Discrete:
@@ -62,8 +62,10 @@ def sum_on_grid(first: Distribution, second: Distribution, sign: int) -> Discret
     (x, mass_x), (y, mass_y) = (_binned(*each, step) for each in zip(terms, ends, strict=True))
     mass = np.convolve(mass_x, mass_y[::sign])
     values = x[0] + (sign * y).min() + step * np.arange(mass.size)
-    values = as_typed(values, 1e-7 * step)
-    return Cells._from_masses(values, mass, min(map(_moments, terms)), np.full(mass.size, step))
+    values = without_rounding_error(values, 1e-7 * step)
+    return DerivedGrid._from_masses(
+        values, mass, min(map(_moments, terms)), np.full(mass.size, step)
+    )
 
 
 def has_cells(d: Distribution) -> bool:

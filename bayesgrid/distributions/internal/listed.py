@@ -56,7 +56,7 @@ def merge(values: Array, weights: Array, error: Array) -> tuple[Array, Array]:
     """Sort computed values, and join those that differ by no more than their rounding `error`."""
     order = values.argsort()
     values, weights, error = values[order], weights[order], error[order]
-    values = as_typed(values, error)
+    values = without_rounding_error(values, error)
     distinct = np.append(True, values[1:] - values[:-1] > np.maximum(error[1:], error[:-1]))
     if distinct.all():
         return values, weights
@@ -87,7 +87,7 @@ def _arange_error(values: Array) -> Array:
     return 1e-15 * sizes
 
 
-def as_typed(values: Array, error: Array | float) -> Array:
+def without_rounding_error(values: Array, error: Array | float) -> Array:
     """Round those values that miss a short decimal by no more than their rounding `error`."""
     decimals = -math.log10(1e4 * np.max(error) + 1e-22)
     scale = 10.0 ** max(math.floor(decimals), 0)

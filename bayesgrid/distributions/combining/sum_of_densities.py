@@ -12,7 +12,7 @@ from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Region
 from bayesgrid.distributions.continuous import Continuous
 from bayesgrid.distributions.families import Family
-from bayesgrid.distributions.integrated import Integrated
+from bayesgrid.distributions.internal.integrated import Integrated
 from bayesgrid.distributions.mixture import Mixture
 from bayesgrid.numerics.convolution import Term, convolve, thinned
 from bayesgrid.numerics.find_mass import NoMassError
@@ -25,7 +25,7 @@ _MOST_ONE_BY_ONE = 8
 _SCORES = np.linspace(-4.2, 4.2, 29)
 
 
-class Sum(Continuous):
+class SumOfDensities(Continuous):
     """The distribution of X + Y.
 
     A few probabilities or quantiles are integrated one by one, which is quick. Anything more

@@ -1,0 +1,1 @@
+"""What the distributions are built on: integration, lists of values, regions, SciPy's objects."""
