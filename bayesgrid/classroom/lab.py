@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from bayesgrid.classroom import course
+from bayesgrid.classroom.later import as_published
 from bayesgrid.common.files import write_whole
 
 DEFAULT_FOLDER = "bayesgrid-notebooks"
@@ -42,11 +43,11 @@ def copy_course(source: Path, folder: Path) -> CopyReport:
     if report.folder.is_file():
         raise ValueError(f"{folder} is a file. Name a folder to copy the notebooks into.")
     for name in course.find(source, *course.FOR_STUDENTS):
-        target = report.folder / name
+        target, content = report.folder / name, as_published(source, name)
         if not os.path.lexists(target):
-            write_whole(target, (source / name).read_bytes())
+            write_whole(target, content)
             report.copied.append(name)
-        elif not target.is_file() or target.read_bytes() != (source / name).read_bytes():
+        elif not target.is_file() or target.read_bytes() != content:
             report.kept.append(name)
     return report
 

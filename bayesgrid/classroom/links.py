@@ -135,7 +135,9 @@ def link_sheet(
 ) -> str:
     """Markdown with the Binder badge and the links to each lecture and homework in `folder`."""
     notebooks = course.find(folder, course.LECTURES, course.HOMEWORK)
-    start = repository.binder_link(Path(course.START))
+    if not notebooks:
+        raise ValueError(f"{folder} holds no lectures or homework to link to.")
+    start = repository.binder_link(course.first_lecture(folder) or notebooks[0])
     lines = [f"[![Launch on Binder]({BINDER}/badge_logo.svg)]({start})"]
     if site := site or repository.pages_site:
         front = _front_page(site)
