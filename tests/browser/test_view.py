@@ -91,6 +91,13 @@ def test_a_typed_number_moves_a_stock_slider(notebook):
     notebook.wait_for("explorer.values == dict(kind='short', x=1, y=7, size=10**6)")
 
 
+def test_a_number_reached_by_tab_is_replaced_by_what_is_typed(notebook):
+    explorer = ExplorerPage(notebook)
+    explorer.slider("y").press("Tab")
+    notebook.page.keyboard.type("1\n")
+    expect(explorer.caption).to_have_text("0.3, 1, 10")
+
+
 def test_a_disabled_slider_is_grey_and_cannot_be_moved(notebook):
     explorer = ExplorerPage(notebook)
     explorer.type("y", "0")

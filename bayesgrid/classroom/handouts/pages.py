@@ -13,7 +13,7 @@ from pygments.formatters import HtmlFormatter
 
 from bayesgrid.classroom import course
 from bayesgrid.classroom.handouts import edits
-from bayesgrid.classroom.handouts.cells import render_cell
+from bayesgrid.classroom.handouts.cell_html import render_cell
 from bayesgrid.common.files import write_whole
 
 GENERATOR = "bayesgrid handouts"

@@ -5,7 +5,7 @@ cannot differ by rounding as 0.3 and 0.1 + 0.2 do.
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from decimal import Decimal
 from numbers import Real
@@ -87,7 +87,7 @@ class Control:
         if isinstance(widget, _MENUS):
             if widget.index is None:
                 raise ValueError(f"The control {self.name!r} needs an option to be selected.")
-            return list(widget._options_values)
+            return [value for _, value in _options(widget)]
         if not widget.step or not 0 <= (widget.max - widget.min) / widget.step < MOST_POSITIONS:
             raise ValueError(
                 f"The slider {self.name!r} needs a positive step that gives it at most "
@@ -140,24 +140,44 @@ class Control:
     def _step(self) -> float:
         return getattr(self.widget, "step", 1)
 
+    def label(self, position: int) -> str:
+        """Return the text that the widget shows for the value at `position`."""
+        if isinstance(self.widget, _MENUS):
+            return _options(self.widget)[position][0]
+        value = self.choices[position]
+        try:
+            return format(value, getattr(self.widget, "readout_format", "")).replace("-", "−")
+        except ValueError:  # one of d3's formats that Python lacks
+            return f"{value:,}".replace("-", "−")
+
     @property
     def readout_width(self) -> int:
         """The most characters that the number beside a slider needs, roughly."""
         if isinstance(self.widget, widgets.SelectionSlider):
-            return max(map(len, self.widget._options_labels))
+            return max(len(label) for label, _ in _options(self.widget))
         if isinstance(self.widget, _SLIDERS):
             return len(f"{max(self.choices, key=abs):,.0f}") + 4
         return 0
 
     def describe(self) -> dict[str, Any]:
         """Return what view.js needs to follow and move the widget."""
+        menu = isinstance(self.widget, _MENUS)
         return {
             "id": self.widget.model_id,
-            "trait": "index" if isinstance(self.widget, _MENUS) else "value",
+            "trait": "index" if menu else "value",
+            "labels": [label for label, _ in _options(self.widget)] if menu else None,
             "origin": self._origin,
             "step": self._step,
             "count": len(self.choices),
         }
+
+
+def _options(widget: Any) -> list[tuple[str, Any]]:
+    """Return a menu's labels and values, from any of the three forms that `options` takes."""
+    options = widget.options.items() if isinstance(widget.options, Mapping) else widget.options
+    if all(isinstance(option, list | tuple) and len(option) == 2 for option in options):
+        return [(str(label), value) for label, value in options]
+    return [(str(value), value) for value in options]
 
 
 def key_of(controls: Iterable[Control]) -> Key:

@@ -24,7 +24,7 @@ def _read(*names: str) -> str:
 class View(anywidget.AnyWidget):
     """The picture and its sentence. `plan` tells view.js of the controls and the first frame."""
 
-    _esm = _read("typing.js", "controls.js", "drag.js", "view.js")
+    _esm = _read("picture.js", "drag.js", "typing.js", "controls.js", "view.js")
     _css = _read("view.css")
     plan = traitlets.Dict().tag(sync=True)
 
@@ -48,10 +48,10 @@ class Live:
         self._moving, self._direction = self._dragged[0] if drags else 0, 1
         self._aspect = WIDTH / scene_at(self._last_key).height
 
-        self.view = View(plan=self._plan(), _dom_classes=["bg-view"])
+        self.view = View(plan=self._plan()).add_class("bg-view")
         self.view.on_msg(self._answer)
-        panel = widgets.Box([control.widget for control in controls], _dom_classes=["bg-controls"])
-        self._box = widgets.VBox([self.view, panel], _dom_classes=["bg-explorer"])
+        panel = widgets.Box([control.widget for control in controls]).add_class("bg-controls")
+        self._box = widgets.VBox([self.view, panel]).add_class("bg-explorer")
         self._own_widgets: list[Any] = [self._box, panel, self.view]
         self._own_widgets += filter(lifetime.is_from_this_cell, panel.children)
         lifetime.before_next_run(on_rerun)

@@ -1,25 +1,24 @@
 // Moves a control to whichever of its values lies nearest the pointer.
-function allowDrag(stage, controls, plan, ask, focus) {
-  const { axis, panel } = plan().drag;
+// `onNear` is given the index of the control that a press would move.
+function allowDrag(stage, controls, drag, onNear = () => {}) {
+  const { axis, panel } = drag();
   let dragging = false;
   let handle = 0; // the one being dragged, or else the one nearest the pointer
-  const control = () => plan().drag.handles[handle].control;
+  let positionBefore;
+  const index = () => drag().handles[handle].control;
+  const control = () => controls[index()];
 
   function takeNearestHandle(at) {
-    const places = plan().drag.handles.map(({ control, stops }) => {
-      const { trait, origin, step } = plan().controls[control];
-      return stops[Math.round((controls[control].get(trait) - origin) / step)];
-    });
+    const places = drag().handles.map(({ control, stops }) => stops[controls[control].position()]);
     if (nearest(places, at) === handle) return;
     handle = nearest(places, at);
-    ask(control());
+    onNear(index());
   }
 
   // The pointer's place on the axis, in the data's units. A drag must start on its panel.
   function pointed(event) {
     const axes = stage.querySelector(`[data-panel="${panel}"]`);
-    const disabled = ({ control }) => controls[control].get("disabled");
-    if (!axes || plan().drag.handles.every(disabled)) return null;
+    if (!axes || drag().handles.every(({ control }) => controls[control].disabled())) return null;
     const numbers = (name) => axes.dataset[name].split(" ").map(Number);
     const [[, , width, height], [low, high]] = [numbers("box"), numbers(`${axis}lim`)];
     const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(
@@ -31,16 +30,13 @@ function allowDrag(stage, controls, plan, ask, focus) {
   }
 
   stage.dataset.drag = axis;
-  stage.onpointerenter = () => ask(control());
-  stage.onpointerup = stage.onpointercancel = () => {
-    if (dragging) focus(control());
-    dragging = false;
-  };
+  stage.onpointerenter = () => onNear(index());
   stage.onpointerdown = (event) => {
     const at = pointed(event);
     if (at !== null) takeNearestHandle(at);
-    dragging = event.button === 0 && at !== null && !controls[control()].get("disabled");
+    dragging = event.button === 0 && at !== null && !control().disabled();
     if (dragging) stage.setPointerCapture(event.pointerId);
+    positionBefore = control().position();
     stage.onpointermove(event);
   };
   stage.onpointermove = (event) => {
@@ -48,7 +44,15 @@ function allowDrag(stage, controls, plan, ask, focus) {
     stage.classList.toggle("bg-grab", at !== null);
     if (at === null) return;
     if (!dragging) return takeNearestHandle(at);
-    const { stops } = plan().drag.handles[handle];
-    moveTo(controls[control()], plan().controls[control()], nearest(stops, at));
+    control().moveTo(nearest(drag().handles[handle].stops, at));
+  };
+  stage.onpointerup = () => {
+    if (dragging) control().focus();
+    dragging = false;
+  };
+  // The browser cancels a touch that turns out to be a scroll.
+  stage.onpointercancel = () => {
+    if (dragging) control().moveTo(positionBefore);
+    dragging = false;
   };
 }

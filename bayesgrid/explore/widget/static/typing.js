@@ -9,14 +9,11 @@ function readNumber(text) {
   return { number: top / bottom, unit };
 }
 
-// The slider's position nearest to what was typed, or -1 if that means nothing.
-function typedPosition(text, control, { origin, step, count }) {
-  const labels = control.get("_options_labels") ?? [];
+// The position of the label nearest to what was typed, or -1 if that means nothing.
+function typedPosition(text, labels) {
   const named = labels.findIndex((label) => label.toLowerCase() === text.trim().toLowerCase());
   if (named >= 0) return named;
-  const stops = labels.length
-    ? labels.map(readNumber)
-    : Array.from({ length: count }, (_, i) => ({ number: origin + step * i, unit: "" }));
+  const stops = labels.map(readNumber);
   const hasUnit = (unit) => stops.some((stop) => stop.unit === unit);
   let { number, unit } = readNumber(text);
   if (unit === "" && hasUnit("%") && number <= 1) number *= 100;
@@ -27,26 +24,24 @@ function typedPosition(text, control, { origin, step, count }) {
 }
 
 // Lets the number beside a slider be typed. Enter or a click elsewhere takes it; Esc does not.
-function allowTyping(row, control, positions) {
-  const readout = row.querySelector(".widget-readout");
+// `rewrite` puts the slider's own value back in the readout.
+function allowTyping(readout, control, rewrite) {
   let edited = false;
   readout.spellcheck = false;
-  readout.onclick = () => edited || getSelection().selectAllChildren(readout);
+  readout.onfocus = readout.onclick = () => edited || getSelection().selectAllChildren(readout);
   readout.oninput = () => (edited = true);
   readout.onkeydown = (event) => {
     if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
     if (event.key === "Escape") edited = false;
     if (event.key !== "Enter" && event.key !== "Escape") return;
     event.preventDefault();
-    focusSlider(row);
+    control.focus();
   };
   readout.onblur = () => {
-    const position = edited ? typedPosition(readout.textContent, control, positions()) : -1;
-    if (position >= 0) moveTo(control, positions(), position);
+    const position = edited ? typedPosition(readout.textContent, control.labels()) : -1;
+    if (position >= 0) control.moveTo(position);
     edited = false;
-    // Hide the text from ipywidgets' own parser, then have the slider write its value again.
-    readout.textContent = "";
     getSelection().removeAllRanges();
-    setTimeout(() => control.trigger("change", control, {}));
+    rewrite();
   };
 }

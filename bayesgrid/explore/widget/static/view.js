@@ -1,29 +1,21 @@
+const KERNEL_GONE = `<p class="bg-gone" role="alert" hidden>
+  <b>The kernel is not answering.</b> Unless a cell is still running, it has stopped. Restart
+  it (on Binder, download your work and launch again), then run the cells from the top.</p>`;
+
 // Shows the frame that matches the controls. Python draws every frame, and sends many ahead.
 async function render({ model, el }) {
-  el.innerHTML = `<div class="bg-stage"><div class="bg-picture"></div>
-    <p class="bg-problem" role="alert"></p><p class="bg-gone" role="alert" hidden>
-    <b>The kernel is not answering.</b> Unless a cell is still running, it has stopped. Restart
-    it (on Binder, download your work and launch again), then run the cells from the top.</p>
-    </div><p class="bg-caption" aria-live="polite"></p>`;
-  const [stage, picture, problem, gone, caption] = el.querySelectorAll("div, p");
+  const { stage, paint } = makePicture(el);
+  stage.insertAdjacentHTML("beforeend", KERNEL_GONE);
+  const gone = stage.lastElementChild;
   const plan = () => model.get("plan");
-  const controls = await Promise.all(
+  const models = await Promise.all(
     plan().controls.map((c) => model.widget_manager.get_model(c.id)),
   );
-  const position = (c, i) => Math.round((controls[i].get(c.trait) - c.origin) / c.step);
-  const key = () => plan().controls.map(position).join();
+  const controls = models.map((each, i) => widgetControl(el, each, i, plan));
+  const key = () => controls.map((control) => control.position()).join();
   const frames = new Map(); // oldest first
   const passed = new Set(); // settings that went by before their frames came
   let fresh, heard, retry, silence;
-
-  function paint(frame) {
-    if (el.dataset.key === frame.key) return;
-    el.dataset.key = frame.key;
-    if (frame.svg) picture.innerHTML = frame.svg;
-    picture.ariaHidden = !frame.svg;
-    problem.textContent = frame.problem ?? "";
-    caption.textContent = frame.caption ?? "";
-  }
 
   function show() {
     const frame = frames.get(key());
@@ -76,9 +68,9 @@ async function render({ model, el }) {
   start();
   model.on("change:plan", start);
   model.on("msg:custom", receive);
-  model.on("comm_live_update", () => (gone.hidden = controls[0].comm_live));
+  model.on("comm_live_update", () => (gone.hidden = models[0].comm_live));
   const stopWatching = watchControls(el, controls, plan, moved, ask);
-  if (plan().drag) allowDrag(stage, controls, plan, ask, (i) => focusSlider(controlRows(el)[i]));
+  if (plan().drag) allowDrag(stage, controls, () => plan().drag, ask);
   return () => {
     stopWatching();
     clearInterval(retry);
