@@ -24,7 +24,7 @@ from bayesgrid.cli import main
 def publish(source, tmp_path, monkeypatch):
     """Run the command with a stand-in for JupyterLite that only copies the contents."""
 
-    def copy_contents(contents, out, _):
+    def copy_contents(contents, out, *_):
         shutil.copytree(contents, out / "files")
 
     monkeypatch.setattr("bayesgrid.classroom.site.build.build_lite", copy_contents)
@@ -154,6 +154,15 @@ def test_the_packed_wheels_run_an_explorer_with_no_compiled_code(tmp_path):
     assert used.count(b"unpacked") == 2
 
 
+def test_a_course_s_own_packages_come_with_what_they_require():
+    packed, compiled = packages.needed(["Jinja2", "tqdm", "pandas"])
+    assert {"jinja2", "tqdm"} <= set(packed) - set(packages.needed()[0])
+    assert "markupsafe" in compiled
+    assert compiled.count("pandas") == 1
+    with pytest.raises(ValueError, match=r"needs not-here, .* -r requirements\.txt"):
+        packages.needed(["not_here"])
+
+
 def test_a_module_runs_from_its_wheel_s_bytecode_and_finds_its_data(tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "coins.whl", "w") as wheel:
         wheel.writestr("coins/__init__.py", "")
@@ -182,7 +191,7 @@ def test_a_site_that_cannot_be_compiled_is_written_and_says_why(
     monkeypatch.setattr(bytecode, "CAN_COMPILE", can)
     monkeypatch.setattr(pyodide, "CDN", f"{(tmp_path / 'missing').as_uri()}/")
     monkeypatch.setattr(python, "KERNEL_WHEELS", [])
-    options = python.write_python(tmp_path, tmp_path, None)["loadPyodideOptions"]
+    options = python.write_python(tmp_path, tmp_path, None, [])["loadPyodideOptions"]
     assert cause in capsys.readouterr().err
     assert "stdLibURL" not in options
     assert all((tmp_path / name).is_file() for name in options["site"]["archives"])

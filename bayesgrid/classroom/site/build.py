@@ -24,7 +24,7 @@ def write_site(folder: Path, out: Path, *, title: str, pyodide: Path | None = No
     with TemporaryDirectory() as scratch:
         contents, built = Path(scratch, "contents"), Path(scratch, "site")
         copy_course(folder, contents)
-        build_lite(contents, built / course.LIVE_FOLDER, pyodide)
+        build_lite(contents, built / course.LIVE_FOLDER, pyodide, course.extra_packages(folder))
         for name, text in pages.items():
             (built / name).write_text(text, encoding="utf-8")
         replace_site(built, out)

@@ -26,14 +26,14 @@ OWN_EXTENSIONS = [CLASSROOM / "lab-slides", CLASSROOM / "site/extension"]
 AUTOSAVE_SECONDS = 2
 
 
-def build_lite(contents: Path, out: Path, archive: Path | None) -> None:
-    """Write to `out` a JupyterLite that offers the files in `contents`."""
+def build_lite(contents: Path, out: Path, archive: Path | None, extras: list[str]) -> None:
+    """Write to `out` a JupyterLite with the files in `contents` and the packages `extras`."""
     if not find_spec("jupyterlite_pyodide_kernel"):
         raise ValueError(
             "This needs the kit's `site` extra. In a clone, run `make site`. With pip, install "
             'the kit again with [site], as in: pip install "bayesgrid[site] @ git+ADDRESS"'
         )
-    kernel = python.write_python(out, INSTALLED / KERNEL, archive)
+    kernel = python.write_python(out, INSTALLED / KERNEL, archive, extras)
     _run_jupyterlite(contents, out, _page_config(kernel))
 
 

@@ -5,18 +5,21 @@ that each widget library matches the JupyterLab extension that came with it.
 """
 
 import zipfile
-from collections.abc import Iterator
-from importlib.metadata import Distribution, distribution
+from collections.abc import Iterator, Sequence
+from importlib.metadata import Distribution, PackageNotFoundError, distribution
 from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+
+from bayesgrid.classroom.site import pyodide
 
 KIT = Path(__file__).resolve().parents[2]
 # The kit's dependencies that only its commands use.
 FOR_COMMANDS = {
     *("beautifulsoup4", "jinja2", "jupyter-client", "jupyterlab", "jupyterlab-slideshow"),
     *("latex2mathml", "mistune", "nbclient", "nbconvert", "nbformat", "pyyaml", "tqdm", "ziamath"),
+    *("nbval", "packaging", "pytest"),
 }
 # What JupyterLite's kernel has already, or does without.
 WITH_KERNEL = {"ipython", "jupyterlab-widgets", "pygments", "traitlets", "widgetsnbextension"}
@@ -24,14 +27,23 @@ WITH_KERNEL = {"ipython", "jupyterlab-widgets", "pygments", "traitlets", "widget
 WORKS_UNCOMPILED = {"psygnal"}
 
 
-def needed() -> tuple[list[str], list[str]]:
-    """The names of the packages to pack, the kit first, and of those to take from Pyodide."""
+def needed(extras: Sequence[str] = ()) -> tuple[list[str], list[str]]:
+    """The names of the packages to pack, the kit first, and of those to take from Pyodide.
+
+    `extras` names the packages that a course adds to the kit's own.
+    """
     packed = ["bayesgrid"]
     compiled: list[str] = []
-    for name in packed:  # The list grows as requirements are found.
-        for required in _requirements(distribution(name)):
-            if required not in {*packed, *compiled, *FOR_COMMANDS, *WITH_KERNEL}:
-                (packed if _is_pure_python(required) else compiled).append(required)
+    wanted = [name for name in _requirements("bayesgrid") if name not in FOR_COMMANDS]
+    wanted += map(canonicalize_name, extras)
+    for name in wanted:  # The list grows as requirements are found.
+        if name in {*packed, *compiled, *WITH_KERNEL}:
+            continue
+        if name not in pyodide.LEFT_PACKED and _is_pure_python(name):
+            packed.append(name)
+            wanted += _requirements(name)
+        else:
+            compiled.append(name)
     return packed, compiled
 
 
@@ -48,14 +60,24 @@ def write_wheel(name: str, folder: Path) -> Path:
     return path
 
 
-def _requirements(installed: Distribution) -> Iterator[str]:
-    for requirement in map(Requirement, installed.requires or []):
+def _installed(name: str) -> Distribution:
+    try:
+        return distribution(name)
+    except PackageNotFoundError:
+        raise ValueError(
+            f"The site needs {name}, which is not installed here. "
+            "Run: python -m pip install -r requirements.txt"
+        ) from None
+
+
+def _requirements(name: str) -> Iterator[str]:
+    for requirement in map(Requirement, _installed(name).requires or []):
         if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
             yield canonicalize_name(requirement.name)
 
 
 def _is_pure_python(name: str) -> bool:
-    return name in WORKS_UNCOMPILED or "-none-any" in (distribution(name).read_text("WHEEL") or "")
+    return name in WORKS_UNCOMPILED or "-none-any" in (_installed(name).read_text("WHEEL") or "")
 
 
 def _installed_files(installed: Distribution) -> Iterator[tuple[str, Path]]:

@@ -17,9 +17,11 @@ KERNEL_INSTALLS = [
 KERNEL_WHEELS = ["ipykernel", "piplite", "pyodide_kernel"]
 
 
-def write_python(out: Path, extension: Path, archive: Path | None) -> dict[str, Any]:
+def write_python(
+    out: Path, extension: Path, archive: Path | None, extras: list[str]
+) -> dict[str, Any]:
     """Fill JupyterLite's folder `out`, and return the settings for the kernel in `extension`."""
-    packed, compiled = packages.needed()
+    packed, compiled = packages.needed(extras)
     if archive:
         pyodide.unpack(archive, out / "pyodide", pyodide.LEFT_PACKED + pyodide.LIBRARIES + compiled)
     scripts = Path(__file__).with_name("kernel")
