@@ -14,6 +14,7 @@ from bayesgrid.common import checks
 from bayesgrid.common.functions import SavedFunction
 from bayesgrid.common.types import Array, Immutable
 from bayesgrid.distributions.combining.operators import Operators, arithmetic
+from bayesgrid.distributions.internal.dependence import Parameter
 from bayesgrid.distributions.internal.region import Region
 from bayesgrid.distributions.interval import Interval, Pieces
 from bayesgrid.distributions.summary import Summary
@@ -39,6 +40,9 @@ def elementwise(function: Callable[[Array], Array], x: ArrayLike) -> Any:
 class Distribution(Operators, Immutable, ABC):
     """What priors, posteriors, grids and draws have in common.
 
+    They take ``+``, ``-``, ``*`` and ``/`` with a number or with an independent distribution.
+    Two that are multiplied or divided must be positive, unless both are draws.
+
     Attributes
     ----------
     support : (float, float)
@@ -55,6 +59,8 @@ class Distribution(Operators, Immutable, ABC):
     >>> post = bg.Beta(15, 4)
     >>> [round(x, 4) for x in (post.mean(), post.median(), post.mode(), post.std())]
     [0.7895, 0.7998, 0.8235, 0.0912]
+    >>> (post / bg.Beta(10, 9)).eti(0.89)
+    89% equal-tailed interval: [1.04, 2.35]
     """
 
     route = "exact"
@@ -66,7 +72,8 @@ class Distribution(Operators, Immutable, ABC):
     data: Any = None
     _updates: tuple[Any, ...] = ()  # The data of each update, in order.
     _notes: tuple[str, ...] = ()  # Cautions to print under a summary.
-    _made_from: tuple[object, ...] = ()  # For a marginal, the joint distribution.
+    _made_from: tuple[object, ...] = ()  # For a marginal, the joint distribution,
+    _parameter_name = ""  # and which of its parameters this is.
 
     @abstractmethod
     def mean(self) -> float:
@@ -149,7 +156,14 @@ class Distribution(Operators, Immutable, ABC):
         """Tokens for the sources of randomness. Two distributions that share one are dependent."""
         return frozenset(self._made_from or [object()])
 
+    @cached_property
+    def _parameters(self) -> frozenset[Parameter]:
+        """The parameters of joint distributions that this was made from."""
+        name = self._parameter_name or object()
+        return frozenset(Parameter(joint, name, object()) for joint in self._made_from)
+
     def _derived_from(self, *parents: "Distribution") -> Self:
+        self.__dict__["_parameters"] = frozenset().union(*(each._parameters for each in parents))
         self.__dict__["_origins"] = frozenset().union(*(parent._origins for parent in parents))
         return self
 
@@ -344,7 +358,7 @@ class Distribution(Operators, Immutable, ABC):
                 values = np.empty(size)
                 for batch in np.split(values, range(_DRAWS_AT_ONCE, size, _DRAWS_AT_ONCE)):
                     batch[:] = self._draw(batch.size, rng)
-        return Draws.sampled(values, self, stream)
+        return Draws.sampled(values, self, stream, pairing=object())
 
     def _random_stream(self, seed: Seed) -> tuple[np.random.Generator, object]:
         """Return the generator that `sample` uses, and a key for its stream if it is seeded."""

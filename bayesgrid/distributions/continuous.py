@@ -119,7 +119,7 @@ class Continuous(Distribution):
             left, right = height(summits - reach), height(summits + reach)
             vertex = summits + reach * (right - left) / (2 * (2 * tops - left - right))
             at_vertex = height(vertex)
-            better = at_vertex >= tops - self._noise
+            better = (at_vertex >= tops - self._noise) & (np.abs(vertex - summits) <= 4 * reach)
             summits, tops = np.where(better, vertex, summits), np.where(better, at_vertex, tops)
         x, first = np.unique(np.append(x, summits), return_index=True)
         return x, np.append(heights, sign * tops)[first]
@@ -188,17 +188,16 @@ class Continuous(Distribution):
         return float(below[1] - below[0] if below[0] < 0.5 else -np.diff(self._sf(ends))[0])
 
     def _transform(self, function: SavedFunction) -> Distribution:
-        from bayesgrid.distributions.combining.transformed import (
-            Transformed,  # It is itself Continuous.
-        )
+        # Imported here, since that module imports this one.
+        from bayesgrid.distributions.combining.transformed import Transformed
 
         return Transformed(self, function)
 
-    def _shifted(self, shift: float, sign: int) -> "Continuous":
-        """The distribution of ``shift + sign * θ``."""
-        from bayesgrid.distributions.combining.transformed import Shifted
+    def _linear(self, shift: float, scale: float) -> "Continuous":
+        """The distribution of ``shift + scale * θ``, where `scale` is not 0."""
+        from bayesgrid.distributions.combining.change_of_variable import Linear
 
-        return Shifted(self, shift, sign)
+        return Linear(self, shift, scale)
 
     def _expect(self, function: SavedFunction) -> float:
         if not math.isfinite(average := self._average(function.at_each)):

@@ -242,18 +242,23 @@ class Discrete(Distribution):
         return super().transform(function)
 
     def _transform(self, function: SavedFunction) -> "Discrete":
-        from bayesgrid.distributions.combining.on_grids import (
-            transformed_grid,  # It imports this module.
-        )
+        # Imported here, since that module imports this one.
+        from bayesgrid.distributions.combining.on_grids import transformed_grid
 
         if self._widths is not None:
-            return transformed_grid(self, self._widths, function)
+            return transformed_grid(self, self._widths, function.at_each)
         return self._with_values(function.at_each(self.values))
 
-    def _shifted(self, shift: float, sign: int) -> "Discrete":
-        """The distribution of ``shift + sign * θ``."""
-        values = shift + sign * self._numbers[::sign]
-        return Discrete._from_masses(values, self.mass[::sign], self._moments)
+    def _linear(self, shift: float, scale: float) -> "Discrete":
+        """The distribution of ``shift + scale * θ``."""
+        from bayesgrid.distributions.combining.on_grids import DerivedGrid
+
+        scaled = scale * self._numbers
+        values, mass = merge(shift + scaled, self.mass, 1e-15 * (abs(shift) + np.abs(scaled)))
+        if self._widths is None or values.size < scaled.size:
+            return Discrete._from_masses(values, mass, self._moments)
+        widths = abs(scale) * self._widths[:: 1 if scale > 0 else -1]
+        return DerivedGrid._from_masses(values, mass, self._moments, widths)
 
     def _with_values(self, results: Array) -> "Discrete":
         """Give each mass a new value. Those that have no mass need none."""

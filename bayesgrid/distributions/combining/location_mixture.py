@@ -22,8 +22,8 @@ class LocationMixture(Continuous):
         likely = masses.mass > (0 if np.count_nonzero(masses.mass) <= MOST_COPIES else 1e-18)
         if likely.sum() > MOST_COPIES:
             raise ValueError(
-                f"A density can be added to at most {MOST_COPIES:,} values, not {likely.sum():,}. "
-                "Use draws: a.sample(100_000) + b.sample(100_000)."
+                f"A density can be combined with at most {MOST_COPIES:,} values, not "
+                f"{likely.sum():,}. Use draws, as in a.sample(100_000) + b.sample(100_000)."
             )
         self._density, self._masses, self._name = density, masses, name
         self._shifts, self._weights = masses._numbers[likely], masses.mass[likely]

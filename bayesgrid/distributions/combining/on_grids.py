@@ -1,14 +1,14 @@
-"""What a grid becomes when it is transformed or added to: masses that stand for a density."""
+"""Functions, sums and products of grids, whose masses stand for a density."""
 
 import numpy as np
 
 from bayesgrid.common.errors import UndefinedError
-from bayesgrid.common.functions import SavedFunction
 from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Distribution
 from bayesgrid.distributions.continuous import Continuous
 from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.distributions.internal.listed import without_rounding_error
+from bayesgrid.numerics.search import Function
 
 _MOST_POINTS = 100_000
 _MOST_TURNS = 100
@@ -16,16 +16,16 @@ _TAILS = (1e-15, 1e-9, 1e-4)
 
 
 class DerivedGrid(Discrete):
-    """A mass for each cell of a density. The cells may differ in width."""
+    """A grid computed from others. Its points may be unevenly spaced."""
 
 
-def transformed_grid(grid: Discrete, widths: Array, function: SavedFunction) -> Discrete:
+def transformed_grid(grid: Discrete, widths: Array, function: Function) -> Discrete:
     """Return the distribution of a function of θ, where `grid` stands for a density of θ."""
-    y, moments = function.at_each(grid.values), grid._moments
+    y, moments = function(grid.values), grid._moments
     # Odds are infinite at the grid point 1, but not in the rest of its cell.
     for end, inward in ((0, 0.25), (-1, -0.25)):
         if not np.isfinite(y[end]) and grid.mass[end] > 0:
-            y[end] = function.at_each(grid.values[[end]] + inward * widths[end])[0]
+            y[end] = function(grid.values[[end]] + inward * widths[end])[0]
             moments = 0 if grid.mass[end] > 1e-12 else moments
     masses = grid._with_values(y)
     usable = np.isfinite(y)
@@ -66,6 +66,14 @@ def sum_on_grid(first: Distribution, second: Distribution, sign: int) -> Discret
     return DerivedGrid._from_masses(
         values, mass, min(map(_moments, terms)), np.full(mass.size, step)
     )
+
+
+def product_on_grid(first: Distribution, second: Distribution, power: int) -> Discrete:
+    """Return ``first * second**power`` for positive quantities, from the sum of their logs."""
+    logs = sum_on_grid(first.transform(np.log), second.transform(np.log), power)
+    values = np.exp(logs.values)
+    moments = min(_moments(first), _moments(second if power > 0 else 1 / second))
+    return DerivedGrid._from_masses(values, logs.mass, moments, values * _typical_step(logs))
 
 
 def has_cells(d: Distribution) -> bool:

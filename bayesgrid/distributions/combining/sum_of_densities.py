@@ -118,8 +118,8 @@ class SumOfDensities(Continuous):
             parts.append(part)
         if not abs(np.exp(log_masses).sum() - 1) < 1e-6:
             raise UndefinedError(
-                f"The density of {self} is too sharp to be integrated accurately. Use draws: "
-                "a.sample(100_000) + b.sample(100_000)."
+                f"The density of {self} is too sharp to be integrated accurately. Use draws, "
+                "as in a.sample(100_000) + b.sample(100_000)."
             )
         return parts[0] if len(parts) == 1 else Mixture.from_logs(parts, np.array(log_masses))
 

@@ -5,13 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from bayesgrid.common.formatting import format_argument
 from bayesgrid.common.functions import SavedFunction, no_answer
 from bayesgrid.common.types import Array
-from bayesgrid.distributions.base import Region
+from bayesgrid.distributions.combining.change_of_variable import ChangeOfVariable
 from bayesgrid.distributions.continuous import Continuous, finite
 from bayesgrid.numerics.monotone import invert, slope
-from bayesgrid.numerics.search import Function
 
 # A function may fail, or turn back, in tails that hold less probability than this.
 _NEGLIGIBLE = 1e-12
@@ -19,86 +17,7 @@ _END_LEVELS = np.array([[1e-7, 4e-7], [1 - 1e-7, 1 - 4e-7]])
 _DISTANCES = 4.0 ** np.arange(-500, 501)
 
 
-class Shifted(Continuous):
-    """The distribution of ``shift + sign * θ``, where `sign` is 1 or -1."""
-
-    def __init__(self, base: Continuous, shift: float, sign: int) -> None:
-        self._base, self._shift, self._sign = base, shift, sign
-        self.support = tuple(sorted(shift + sign * end for end in base.support))  # type: ignore[assignment]
-
-    def __repr__(self) -> str:
-        return f"({format_argument(self._shift)} {'+' if self._sign > 0 else '-'} {self._base})"
-
-    def _shifted(self, shift: float, sign: int) -> Continuous:
-        if type(self) is Shifted:
-            return Shifted(self._base, shift + sign * self._shift, sign * self._sign)
-        return super()._shifted(shift, sign)
-
-    def _forward(self, x: Array) -> Array:
-        return self._shift + self._sign * x
-
-    def _inverse(self, y: Array) -> Array:
-        return self._sign * (y - self._shift)
-
-    def _back(self, y: Array) -> Array:
-        # Rounding must not carry an end of the support inside or outside it.
-        low, high = self._base.support[:: self._sign]
-        x = np.where(y >= self.support[1], high, self._inverse(y))
-        return np.where(y <= self.support[0], low, x)
-
-    @property
-    def corners(self) -> Array:
-        corners = self._forward(self._base.corners)
-        return corners[~np.isnan(corners)]
-
-    @property
-    def _noise(self) -> float:  # type: ignore[override]
-        return self._base._noise
-
-    @property
-    def _is_slow(self) -> bool:  # type: ignore[override]
-        return self._base._is_slow
-
-    def _trace(self) -> Array:
-        return np.clip(self._forward(self._base.landmarks), *self.support)
-
-    def mean(self) -> float:
-        return self._shift + self._sign * self._base.mean()
-
-    def std(self) -> float:
-        return self._base.std()
-
-    def _logpdf(self, y: Array) -> Array:
-        return self._base._log_density(self._back(y))
-
-    def _rough_cdf(self, y: Array) -> Array:
-        below = self._base._rough_cdf(self._back(y))
-        return below if self._sign > 0 else 1 - below
-
-    def _cdf(self, y: Array) -> Array:
-        return (self._base._cdf if self._sign > 0 else self._base._sf)(self._back(y))
-
-    def _sf(self, y: Array) -> Array:
-        return (self._base._sf if self._sign > 0 else self._base._cdf)(self._back(y))
-
-    def _prob(self, region: Region) -> float:
-        return self._base._prob(Region(*np.sort(self._back(np.array(region[:2])))))
-
-    def _quantile(self, p: Array) -> Array:
-        y = self._forward(self._base._quantile(p if self._sign > 0 else 1 - p))
-        return np.where(p == 0, self.support[0], np.where(p == 1, self.support[1], y))
-
-    def _draw(self, size: int, rng: np.random.Generator) -> Array:
-        return self._forward(self._base._draw(size, rng))
-
-    def _average(self, function: Function) -> float:
-        return self._base._average(lambda x: function(self._forward(x)))
-
-    def _log_average(self, function: Function, power: int) -> float:
-        return self._base._log_average(lambda x: function(self._forward(x)), power)
-
-
-class Transformed(Shifted):
+class Transformed(ChangeOfVariable):
     """The distribution of ``function(θ)``. Its density is that of θ over the function's slope."""
 
     _is_slow = True

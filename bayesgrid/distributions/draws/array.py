@@ -10,6 +10,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Distribution
 from bayesgrid.distributions.draws.errors import Dependence
+from bayesgrid.distributions.internal.dependence import check_parameters
 
 
 class DrawArray(NDArrayOperatorsMixin, Distribution):
@@ -98,9 +99,10 @@ def _check_pairing(operands: list[DrawArray]) -> None:
             f"Draws are combined pair by pair, but one set has {min(sizes):,} and the other "
             f"{max(sizes):,}. Take the same number of each."
         )
+    check_parameters(operands)
     streams = {stream for x in operands for stream in x._streams}
     if len(dict(streams)) < len(streams):
         raise ValueError(
             "These two sets of draws came from the same distribution with the same seed, so "
-            "they are copies and not independent. Give each its own seed."
+            "they are copies and not independent. Give each its own seed, or both one generator."
         )

@@ -91,13 +91,23 @@ class Draws(DrawArray):
         return draws
 
     @classmethod
-    def sampled(cls, values: Array, source: Distribution | None, stream: object = None) -> "Draws":
-        """Wrap independent draws that the kit has just made."""
+    def sampled(
+        cls,
+        values: Array,
+        source: Distribution | None,
+        stream: object = None,
+        pairing: object = None,
+    ) -> "Draws":
+        """Wrap independent draws that the kit has just made.
+
+        Two parameters that were drawn together share one `pairing`.
+        """
         draws = cls.__new__(cls)
         draws.values, draws.source = values, source
         if source is not None:
             draws.prior, draws.data, draws._updates = source.prior, source.data, source._updates
             draws.parameter_range = source.parameter_range
+            draws._parameters = frozenset(x._replace(pairing=pairing) for x in source._parameters)
         upstream = source._effective(source.values) if isinstance(source, Draws) else math.inf
         draws._dependence = Dependence(independent=True, resampled_from=upstream)
         draws._from_points = isinstance(source, Discrete)

@@ -9,6 +9,7 @@ import scipy
 
 from bayesgrid.common import checks
 from bayesgrid.common.types import Array
+from bayesgrid.distributions.continuous import Continuous
 from bayesgrid.distributions.families import matching
 from bayesgrid.distributions.families.base import Family, the_one
 from bayesgrid.numerics.special import LARGE_COUNT, gamma_cdf, log_poisson
@@ -77,6 +78,11 @@ class Gamma(Family):
 
     def std(self) -> float:
         return math.sqrt(self.shape) / self.rate
+
+    def _linear(self, shift: float, scale: float) -> Continuous:
+        if shift == 0 and scale > 0:
+            return Gamma(self.shape, rate=self.rate / scale)
+        return super()._linear(shift, scale)
 
     def _logpdf(self, x: Array) -> Array:
         return log_poisson(self.shape - 1, self.rate * x) + math.log(self.rate)

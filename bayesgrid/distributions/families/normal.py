@@ -71,8 +71,8 @@ class Normal(Family):
     def std(self) -> float:
         return self._std
 
-    def _shifted(self, shift: float, sign: int) -> "Normal":
-        return Normal(shift + sign * self._mean, self._std)
+    def _linear(self, shift: float, scale: float) -> "Normal":
+        return Normal(shift + scale * self._mean, abs(scale) * self._std)
 
     def _logpdf(self, x: Array) -> Array:
         z = (x - self._mean) / self._std
