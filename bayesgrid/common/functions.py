@@ -1,19 +1,28 @@
-"""Take in a function that a user wrote."""
+"""A copy of a function that a user wrote, and its values on arrays."""
 
 import contextlib
 import inspect
 import io
-import math
 import pickle
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from bayesgrid.common import quick_scipy
+from bayesgrid.common.progress import advance, shows_progress
 from bayesgrid.common.types import Array
 
-# The ways in which a function can turn down a value.
-REJECTIONS = (ArithmeticError, LookupError, ValueError)
+Errors = tuple[type[Exception], ...]
+
+
+class WholeNumbersError(ValueError):
+    """A function that takes whole numbers was given a fraction."""
+
+
+# Python raises these where NumPy gives an infinity or NaN. They are no mistake of the user's.
+NO_NUMBER: Errors = (OverflowError, WholeNumbersError)
+# The errors to expect at a value far outside those that the function was written for.
+REJECTIONS: Errors = (ArithmeticError, LookupError, ValueError)
 
 
 def _dumps(original: Any) -> bytes:
@@ -24,7 +33,7 @@ def _dumps(original: Any) -> bytes:
             # SciPy's Normal(mu=1, sigma=2) would otherwise come back as a standard normal.
             if type(obj).__name__ == "Normal" and type(obj).__module__.startswith("scipy."):
                 return object.__new__, (type(obj),), obj.__dict__
-            return quick_scipy.reduction(obj) or super().reducer_override(obj)
+            return super().reducer_override(obj)
 
     Pickler(buffer := io.BytesIO()).dump(original)
     return buffer.getvalue()
@@ -69,7 +78,9 @@ class SavedFunction(Saved):
                 raise
             whole = [x.is_integer() and abs(x) < 1e6 for x in values]
             if not any(whole):
-                raise ValueError(f"{error}. For whole numbers, use a Discrete prior.") from None
+                raise WholeNumbersError(
+                    f"{error}. For whole numbers, use a Discrete prior."
+                ) from None
         return self.__wrapped__(*(int(x) if w else x for x, w in zip(values, whole, strict=True)))
 
     def __eq__(self, other: object) -> bool:
@@ -87,52 +98,82 @@ class SavedFunction(Saved):
         positional = (each for each in arguments if each.kind < each.VAR_POSITIONAL)
         return tuple(each.name for each in positional if each.default is each.empty) or ("theta",)
 
-    def overflows(self, value: float) -> bool:
-        """Return whether the calculation overflows or underflows at `value`."""
-        try:
-            with np.errstate(all="ignore", over="raise", under="raise"):
-                self(np.float64(value))
-        except REJECTIONS as error:
-            return isinstance(error, FloatingPointError | OverflowError)
-        return False
-
     def at_one(self, *values: Any) -> float:
-        """Return the function's number at one value of each argument; NaN if it rejects them."""
-        try:
-            result = self(*values)
-        except REJECTIONS:
-            return math.nan
+        """Return the function's number at one value of each argument."""
+        result = self(*values)
         if result is None:
             raise TypeError(f"The function returns nothing at {values[0]}. Is a `return` missing?")
         if np.size(result) != 1:
-            raise ValueError(
+            raise TypeError(
                 f"The function must give one number for each value, but gave {np.size(result):,}. "
                 "If there is one for each observation, multiply them, or add up their logs."
             )
         return np.asarray(result, dtype=float).item()
 
-    def at_each(self, *arrays: Array) -> Array:
-        """Return the function's number at each position of flat arrays, in one call if it can."""
-        results = np.empty(())
+    def at_each(self, *arrays: Array, tolerated: Errors = REJECTIONS) -> Array:
+        """Return `at_one` at each position of flat arrays, or NaN where its error is `tolerated`.
+
+        One call on the whole arrays stands in for that loop if it passes the spot checks.
+        """
+        results = self._at_once(arrays)
+        if results is not None:
+            spots = spots_to_check(results)
+            alone = one_by_one(self.at_one, [array[spots] for array in arrays], tolerated)
+            agree = np.isclose(alone, results[spots], rtol=1e-6, atol=1e-300, equal_nan=True)
+            if agree.all() and np.isfinite(alone[0]):
+                return results
+            # Arrays that happen to be as long as the function's own data broadcast with them.
+            if self._at_once([np.append(array, array[0]) for array in arrays]) is not None:
+                if agree.all():
+                    return results
+                if np.isfinite(results[spot := spots[agree.argmin()]]):
+                    raise _whole_array(arrays[0][spot], alone[agree.argmin()], results[spot])
+        return one_by_one(self.at_one, arrays, tolerated)
+
+    def _at_once(self, arrays: Sequence[Array]) -> Array | None:
+        """The result of one call on whole arrays, if that gives a number for each position."""
         if arrays[0].size > 1:
             # A function with an `if`, or one that uses the math module, refuses an array.
-            with contextlib.suppress(TypeError, AttributeError, *REJECTIONS):
+            with contextlib.suppress(Exception):
                 results = np.asarray(self(*(array.copy() for array in arrays)), dtype=float)
-        if results.shape != arrays[0].shape:
-            return np.fromiter(map(self.at_one, *arrays), float, arrays[0].size)
-        finite = np.flatnonzero(np.isfinite(results))
-        for spot in (
-            finite[[int(results[finite].argmax()), finite.size // 3]] if finite.size else ()
-        ):
-            alone = self.at_one(*(array[spot] for array in arrays))
-            if not math.isclose(alone, results[spot], rel_tol=1e-6, abs_tol=1e-300):
-                raise ValueError(
-                    f"At {arrays[0][spot]:g} the function gives {alone:g} for that value alone, "
-                    f"but {results[spot]:g} within an array. It must not look at the whole "
-                    "array, as np.sum and np.max do, or draw random numbers. It need not be "
-                    "normalised."
-                )
-        return results
+                if results.shape == arrays[0].shape:
+                    advance(results.size)
+                    return results
+        return None
+
+
+@shows_progress
+def one_by_one(function: Callable[..., float], arrays: Sequence[Array], tolerated: Errors) -> Array:
+    """Call `function` at each position of flat arrays. A `tolerated` error gives NaN."""
+    results = np.full(len(arrays[0]), np.nan)
+    for position, values in enumerate(zip(*arrays, strict=True)):
+        try:
+            results[position] = function(*values)
+        except tolerated:
+            pass
+        except Exception as error:
+            error.add_note(f"The function was called with {', '.join(f'{x:g}' for x in values)}.")
+            raise
+        advance(1)
+    return results
+
+
+def spots_to_check(results: Array) -> list[int]:
+    """Return the positions of the highest result, another finite one, and one that is not."""
+    is_finite = np.isfinite(results)
+    finite, others = np.flatnonzero(is_finite), np.flatnonzero(~is_finite)
+    spots = [finite[results[finite].argmax()], finite[finite.size // 3]] if finite.size else []
+    if len(set(spots)) == 1:
+        spots[1] = finite[-1]
+    return list(dict.fromkeys([*spots, *others[others.size // 2 :][:1]]))
+
+
+def _whole_array(x: float, alone: float, within: float) -> ValueError:
+    return ValueError(
+        f"At {x:g} the function gives {alone:g} for that value alone, but {within:g} within an "
+        "array. It must not look at the whole array, as np.sum and np.max do, or draw random "
+        "numbers. It need not be normalised."
+    )
 
 
 def no_answer(x: float, result: float) -> ValueError:

@@ -9,7 +9,6 @@ import numpy as np
 from bayesgrid.common.types import Array, read_only
 from bayesgrid.distributions import Continuous, Discrete
 from bayesgrid.distributions.discrete import normalised
-from bayesgrid.inference import zeros
 from bayesgrid.inference.exact import update
 from bayesgrid.inference.history import History
 from bayesgrid.models import Data
@@ -119,7 +118,7 @@ def update_masses(prior: Discrete, data: Data, kind: type[Kind]) -> Kind:
             start, new = listed, everything
     log_likelihood = new.log_weight_on(start.values, start.names)
     log_product = np.fmax(start.log_mass + log_likelihood, -np.inf)
-    zeros.check_values(start, new, log_product)
+    check_product(start, new, log_product)
     # An earlier grid's column is a density, like the prior's that it came from.
     log_prior = start.log_mass - (0 if start._widths is None else np.log(start._widths))
     mass, log_mass = normalised(log_product)
@@ -129,6 +128,18 @@ def update_masses(prior: Discrete, data: Data, kind: type[Kind]) -> Kind:
     return history.record(result)
 
 
+def check_product(prior: Discrete, data: Data, logs: Array) -> None:
+    """Refuse prior × likelihood, given as `logs` at the prior's values, if it is no posterior."""
+    if not prior.names:
+        allowed = prior.log_mass > -np.inf
+        data.check([prior], [prior.values[allowed]], logs[allowed])
+    if logs.max() == np.inf:
+        raise ValueError(f"The likelihood is infinite at θ = {prior.values[logs.argmax()]:g}.")
+    if logs.max() == -np.inf:
+        raise data.impossible(prior)
+
+
 def _common_range(prior: Discrete, data: Data) -> tuple[float, float]:
-    low, high = prior.parameter_range if prior.data else (-math.inf, math.inf)
-    return max(low, data.stated_bounds[0]), min(high, data.stated_bounds[1])
+    earlier = prior.parameter_range if prior.data else (-math.inf, math.inf)
+    low, high = data.range_under(prior)
+    return max(low, earlier[0]), min(high, earlier[1])

@@ -1,19 +1,23 @@
 """The marginal likelihood."""
 
 import math
+import warnings
 from typing import Any
 
 import numpy as np
 
+from bayesgrid.common.progress import shows_progress
 from bayesgrid.distributions import Continuous, Discrete
-from bayesgrid.inference import zeros
+from bayesgrid.inference.discrete_posterior import Grid, check_product
 from bayesgrid.inference.exact import log_normaliser, update
+from bayesgrid.inference.grid_warnings import GridWarning
 from bayesgrid.inference.history import History, checked
 from bayesgrid.models import Data
-from bayesgrid.numerics.find_mass import NoMassError
+from bayesgrid.models.base import ImpossibleError
 from bayesgrid.numerics.special import log_sum
 
 
+@shows_progress
 def evidence(prior: Any, data: Data, *, log: bool = False) -> float:
     """Return the marginal likelihood: the likelihood averaged over the prior, constants included.
 
@@ -24,10 +28,15 @@ def evidence(prior: Any, data: Data, *, log: bool = False) -> float:
     ----------
     prior : distribution
         Any proper prior, or an earlier posterior, grid or draws.
-    data : BinomialData, PoissonData, NormalData, ExponentialData, ModelData or Likelihood
-        The observations.
+    data : Data
+        The observations with their model, such as a `BinomialData` or a `ModelData`.
     log : bool, default False
         Return its natural log, which does not underflow with much data.
+
+    Warns
+    -----
+    GridWarning
+        If the prior is a grid, and the sum over its points is over 1% from the true evidence.
 
     Examples
     --------
@@ -43,13 +52,9 @@ def evidence(prior: Any, data: Data, *, log: bool = False) -> float:
             f"{prior} has an infinite area, so its scale is arbitrary and it gives no evidence. "
             "Use a proper prior."
         )
-    try:
-        with np.errstate(all="ignore"):
-            result = _log_evidence(prior, data)
-    except NoMassError:
-        if data.cost:  # The zero may come from rounding, or from a mistake in the model.
-            raise
-        result = -math.inf
+    result = _log_evidence(prior, data)
+    if isinstance(prior, Grid) and prior._truth:
+        _compare(result, _log_evidence(prior._truth, data, History.of(prior, data)))
     if not log and math.isfinite(result) and abs(result) > 700:
         raise ValueError(
             f"The evidence is exp({result:,.1f}), which a floating-point number cannot hold. "
@@ -58,20 +63,41 @@ def evidence(prior: Any, data: Data, *, log: bool = False) -> float:
     return result if log else math.exp(result)
 
 
-def _log_evidence(prior: Continuous | Discrete, data: Data) -> float:
-    if isinstance(prior, Continuous):
-        history = History.of(prior, data)
-        return log_average_likelihood(prior, data, update(history.prior, history.data))
-    listed = prior.covering(data.log_weight_on)
-    logs = listed.log_mass + data.log_weight_on(listed.values, listed.names)
-    zeros.check_values(listed, data, logs)
-    low, high = data.stated_bounds
-    share = 1 if prior.names else prior.prob(at_least=low, at_most=high)
-    return log_sum(logs) + data.log_offset - math.log(share)
+@np.errstate(all="ignore")
+def _log_evidence(
+    prior: Continuous | Discrete, data: Data, history: History | None = None
+) -> float:
+    try:
+        if isinstance(prior, Continuous):
+            first, everything, _ = history or History.of(prior, data)
+            return log_average_likelihood(prior, data, update(first, everything))
+        listed = prior.covering(data.log_weight_on)
+        logs = listed.log_mass + data.log_weight_on(listed.values, listed.names)
+        check_product(listed, data, logs)
+    except ImpossibleError:
+        return -math.inf
+    return log_sum(logs) + data.log_offset - _log_share(prior, data)
 
 
 def log_average_likelihood(prior: Continuous, data: Data, posterior: Continuous) -> float:
     """Return the log evidence, given the true posterior."""
-    low, high = data.range_under(prior)
-    share = prior.prob(at_least=low, at_most=high)
-    return log_normaliser(prior, data, posterior) + data.log_offset - math.log(share)
+    return log_normaliser(prior, data, posterior) + data.log_offset - _log_share(prior, data)
+
+
+def _log_share(prior: Continuous | Discrete, data: Data) -> float:
+    """The log of the prior's probability within the range of θ."""
+    if getattr(prior, "names", None):
+        return 0.0
+    low, high = data.range_under(prior, certain=True)
+    return math.log(prior.prob(at_least=low, at_most=high))
+
+
+def _compare(on_grid: float, true: float) -> None:
+    if abs(on_grid - true) > 0.01:
+        warnings.warn(
+            f"The grid is too coarse or too short for these data: the log evidence is "
+            f"{on_grid:.6g} on its points, and {true:.6g} for the true posterior. Give "
+            "bg.posterior's result as the prior.",
+            GridWarning,
+            stacklevel=4,
+        )

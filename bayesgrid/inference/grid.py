@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from bayesgrid.common import checks
+from bayesgrid.common.progress import shows_progress
 from bayesgrid.distributions import Continuous, Discrete
 from bayesgrid.distributions.discrete import normalised
 from bayesgrid.inference import grid_choice, grid_points
@@ -31,7 +32,8 @@ def three_steps(
     # 2. Multiply the prior by the likelihood at each.
     log_prior = grid_points.log_prior(prior, theta, averaged)
     log_likelihood = data.log_weight(theta)
-    log_product = grid_points.usable(log_prior + log_likelihood, theta)
+    log_product = np.fmax(log_prior + log_likelihood, -np.inf)
+    grid_points.check(prior, data, theta, log_prior, log_product)
     # 3. Divide by the sum, so that the masses add up to 1.
     mass, log_mass = normalised(log_product)
 
@@ -41,6 +43,7 @@ def three_steps(
     return History.of(prior, data).record(result)
 
 
+@shows_progress
 def grid(prior: Any, data: Data, points: Any = None, bounds: Any = None) -> Any:
     """Approximate the posterior on evenly spaced points, just as one would by hand.
 
@@ -49,8 +52,8 @@ def grid(prior: Any, data: Data, points: Any = None, bounds: Any = None) -> Any:
     prior : distribution or dict
         Any prior. A discrete one, or an earlier grid, brings its own points. For two parameters,
         a dict with a prior for each name, or an earlier `Joint`.
-    data : BinomialData, PoissonData, NormalData, ExponentialData, ModelData or Likelihood
-        The observations.
+    data : Data
+        The observations with their model, such as a `BinomialData` or a `ModelData`.
     points : int, optional
         How many, up to 10,000,001. The default is 1,001, or 2,001, 5,001 and so on if that
         would blur a spike or a heavy-tailed posterior.
@@ -98,5 +101,5 @@ def grid(prior: Any, data: Data, points: Any = None, bounds: Any = None) -> Any:
         result = grid_choice.chosen(partial(three_steps, prior, data), prior, data, points)
     is_default = not (points or bounds or isinstance(prior, Discrete))
     if message := complaint(result, is_default):
-        warnings.warn(message, GridWarning, stacklevel=2)
+        warnings.warn(message, GridWarning, stacklevel=3)
     return result

@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous
+from bayesgrid.models import Data
 from bayesgrid.numerics.find_mass import NoMassError
 
 
@@ -32,9 +33,10 @@ def log_prior(prior: Continuous, theta: Array, averaged: bool) -> Array:
     return logs
 
 
-def usable(log_product: Array, theta: Array) -> Array:
-    """Return the log products, if they can be normalised."""
-    logs = np.fmax(log_product, -np.inf)
+def check(prior: Continuous, data: Data, theta: Array, log_prior: Array, logs: Array) -> None:
+    """Refuse the `logs` of prior × likelihood unless they can be trusted and normalised."""
+    allowed = log_prior > -np.inf
+    data.check([prior], [theta[allowed]], logs[allowed])
     top = logs.max()
     if top == np.inf:
         raise ValueError(
@@ -46,4 +48,3 @@ def usable(log_product: Array, theta: Array) -> Array:
             f"Prior × likelihood is zero at all {theta.size:,} grid points from "
             f"{theta[0]:g} to {theta[-1]:g}. Use other bounds or more points."
         )
-    return logs

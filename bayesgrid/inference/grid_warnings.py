@@ -40,7 +40,7 @@ def complaint(grid: Grid, is_default: bool) -> str:
         truth = grid._truth
     except (NoMassError, RoughError):
         # A model for whole numbers has no density by which to judge a grid of whole numbers.
-        if grid.data.accepts(grid.values[1:-1]).all():
+        if not (grid.values % 1).any() or np.isfinite(grid._log_likelihood[1:-1]).all():
             return ""
         raise
     assert truth
@@ -55,7 +55,11 @@ def _clearly_fits(grid: Grid) -> bool:
     by the most that the likelihood can be there. That needs a likelihood with one peak.
     """
     prior, data = grid.prior, grid.data
-    if data.cost or not prior.is_proper or len(grid._updates) > 1 or grid.mass.max() > BLURRED:
+    if (
+        not (data.has_one_peak and prior.is_proper)
+        or len(grid._updates) > 1
+        or grid.mass.max() > BLURRED
+    ):
         return False
     heights = np.exp(grid._log_prior)
     likelihood = np.exp(grid._log_likelihood - grid._log_likelihood.max())

@@ -20,8 +20,8 @@ def checked(prior: Any, data: Any) -> Any:
         raise TypeError("The prior comes first, then the data.")
     if not isinstance(data, Data):
         raise TypeError(
-            "data must be a BinomialData, PoissonData, NormalData, ExponentialData, ModelData or "
-            f"Likelihood, which says how the data depend on θ, not {type(data).__name__}."
+            "data must say how the observations depend on θ, as a BinomialData or a ModelData "
+            f"does, and not be a {type(data).__name__}."
         )
     data.check_one_parameter()
     prior = as_distribution(prior)

@@ -112,9 +112,8 @@ def _prior_and_data(posterior: Distribution, prior: Any, data: Data | None) -> t
 
 
 def _range_of_theta(posterior: Distribution, prior: Any, data: Data | None) -> Range:
-    if posterior.data or not data:
-        return posterior.parameter_range
-    return data.range_under(prior) if isinstance(prior, Continuous) else data.stated_bounds
+    model = posterior.data or data
+    return model.range_under(prior, certain=prior.is_proper) if model else posterior.parameter_range
 
 
 def _cells(grid: Any, low: float, high: float) -> Range:

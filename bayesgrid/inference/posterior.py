@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bayesgrid.common.progress import shows_progress
 from bayesgrid.distributions import Discrete, Distribution
 from bayesgrid.inference.discrete_posterior import DiscretePosterior, Grid, update_masses
 from bayesgrid.inference.exact import update
@@ -10,6 +11,7 @@ from bayesgrid.inference.history import History, checked
 from bayesgrid.models import Data
 
 
+@shows_progress
 def posterior(prior: Any, data: Data) -> Distribution:
     """Return the true posterior, with nothing to tune.
 
@@ -23,8 +25,8 @@ def posterior(prior: Any, data: Data) -> Distribution:
     ----------
     prior : distribution
         Any bayesgrid prior, a SciPy distribution, or an earlier posterior or grid.
-    data : BinomialData, PoissonData, NormalData, ExponentialData, ModelData or Likelihood
-        The observations.
+    data : Data
+        The observations with their model, such as a `BinomialData` or a `ModelData`.
 
     Raises
     ------

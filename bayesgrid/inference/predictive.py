@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from bayesgrid.common.progress import shows_progress
 from bayesgrid.distributions import Distribution, Draws, as_distribution
 from bayesgrid.distributions.base import Seed
 from bayesgrid.inference.joint import Joint, joint_predictive
 from bayesgrid.models import Data, model_taking
 
 
+@shows_progress
 def predictive(
     posterior: Any,
     data: Data | None = None,
@@ -32,8 +34,8 @@ def predictive(
     trials : int, optional
         For successes, the number of new trials; by default, as many as in `data`.
     exposure, periods : float, optional
-        For counts of events: the total is predicted over `periods` new periods, each with this
-        exposure. Both are 1 by default.
+        For counts of events, also after waiting times: the total is predicted over `periods` new
+        periods, each with this exposure. Both are 1 by default.
     seed : int, optional
         For the cases that are simulated.
 
@@ -65,8 +67,12 @@ def predictive(
             "trials, as in predictive(post, trials=10)."
         )
     for name in amount.keys() - data.amounts:
-        meant = type(model_taking(name)).__name__
-        raise TypeError(f"{name}= applies to {meant}, not {type(data).__name__}.")
+        meant = model_taking(name)
+        raise TypeError(
+            f"{name}= applies to {type(meant).__name__}, not {type(data).__name__}. For a new "
+            "observation from the posterior's own model, write predictive(post, seed=1). To use "
+            f"θ in another model, name it: predictive(post, bg.{meant}, {name}={amount[name]})."
+        )
     if is_joint:
         return joint_predictive(belief, data, seed)
     data.check_one_parameter()
@@ -76,7 +82,7 @@ def predictive(
             ".transform(function)."
         )
     if isinstance(belief, Draws):
-        low, high = data.stated_bounds
+        low, high = data.range_under(belief)
         if belief.min() < low or belief.max() > high:
             raise ValueError(
                 f"θ lies from {low:g} to {high:g}, but the draws run from {belief.min():g} to "
@@ -88,8 +94,9 @@ def predictive(
 
 def _model(own: Data | None, amount: dict[str, float]) -> Data:
     """The posterior's own model, or else the one that the keywords name."""
-    if own and (own.statistic() or not amount):
-        return own
+    if own:  # After updates with several models, the one that takes these keywords.
+        parts = getattr(own, "parts", ()) if amount else ()
+        return next((part for part in parts if amount.keys() <= set(part.amounts)), own)
     if not amount:
         raise TypeError(
             "Say what to predict: trials= for a number of successes, exposure= for a count of "

@@ -2,6 +2,8 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,14 +14,23 @@ from bayesgrid.common.types import Array, Immutable
 from bayesgrid.distributions import Continuous, Distribution, Draws
 from bayesgrid.distributions.base import Seed, elementwise
 from bayesgrid.distributions.continuous import log_within
+from bayesgrid.distributions.internal.integrated import Integrated
 from bayesgrid.distributions.internal.listed import Names
 from bayesgrid.models.statistic import Statistic
-from bayesgrid.numerics.long_sums import Sum
+from bayesgrid.numerics.find_mass import NoMassError, around_peak
+from bayesgrid.numerics.search import Function
 
 SIMULATIONS = 100_000
 # Distances from a likelihood's peak, in standard errors, at which to look for the posterior.
 SPREAD = np.array([-9, -6, -4, -2.5, -1, 0, 1, 2.5, 4, 6, 9])
 NO_MASS = "The distribution has no mass on the values that θ can take."
+
+Range = tuple[float, float]
+Priors = Sequence[Distribution | None]  # For each parameter; None if it depends on the other.
+
+
+class ImpossibleError(NoMassError):
+    """The prior rules out every θ that could give the data."""
 
 
 class Data(Immutable, ABC):
@@ -42,10 +53,15 @@ class Data(Immutable, ABC):
     """
 
     size: int
-    bounds: tuple[float, float] = (-math.inf, math.inf)
+    bounds: Range = (-math.inf, math.inf)
     parameters: tuple[str, ...] = ("theta",)
     hypotheses: tuple[Any, ...] = ()  # The only values or names that have a likelihood, if few.
     log_offset = 0.0  # The part of the log likelihood that is free of θ, kept apart to save digits.
+    has_one_peak = True  # Whether the likelihood rises to one peak and then falls.
+
+    def __repr__(self) -> str:
+        values = getattr(self, "values", None)
+        return f"{type(self).__name__}({self.in_brief() if values is None else listed(values)})"
 
     # The likelihood
 
@@ -53,10 +69,10 @@ class Data(Immutable, ABC):
     def _log_likelihood(self, *theta: Array) -> Array:
         """The log likelihood less `log_offset`, for flat arrays within `bounds`."""
 
-    @property
-    @abstractmethod
+    @cached_property
     def landmarks(self) -> Array:
-        """Values of θ near which the likelihood may peak."""
+        """Values of θ around each peak of the likelihood. A formula for them saves this search."""
+        return around_peak(self.log_weight, *self.bounds)
 
     def log_weight(self, *theta: Array) -> Array:
         """Return the log likelihood less `log_offset`, given a flat array for each parameter."""
@@ -81,8 +97,7 @@ class Data(Immutable, ABC):
 
     def likelihood(self, theta: ArrayLike) -> Any:
         """Return the probability or density of these data, for a number or an array of θ."""
-        self.check_one_parameter()
-        return elementwise(lambda x: np.exp(self.log_weight(x) + self.log_offset), theta)
+        return elementwise(lambda x: np.exp(self.log_likelihood(x)), theta)
 
     def check_one_parameter(self) -> None:
         """Refuse a model with two parameters."""
@@ -104,74 +119,62 @@ class Data(Immutable, ABC):
         """Return these data and `other` as one, if they have the same model."""
         return None
 
-    # A likelihood that can only be probed. The built-in ones are cheap and have one peak.
-
-    cost: float = 0  # Density evaluations for each θ; 0 for a formula with one peak.
-    log = False  # Whether it is a log that the user wrote, whose terms cannot be examined.
-
-    def as_sum(self) -> Sum:
-        """Return `log_weight` as a sum of terms."""
-        return Sum(self.log_weight, self._only_term, 1, self.cost)
-
-    def _only_term(self, theta: Array, which: Any) -> Array:
-        return self.log_weight(theta)
-
-    @property
-    def stated_bounds(self) -> tuple[float, float]:
-        """The range of θ that is known without calling a user's function."""
+    def range_under(self, prior: Distribution, *, certain: bool = False) -> Range:
+        """Return the range of θ, to which `prior` is cut. It must be `certain` for prior odds."""
         return self.bounds
 
-    def range_under(self, prior: Continuous) -> tuple[float, float]:
-        """Return the range of θ, having looked wherever `prior` has mass."""
-        return self.bounds
+    def times(self, prior: Continuous, support: Range) -> Integrated:
+        """Return prior × likelihood on `support`, divided by its integral."""
+        kernel = partial(log_product, prior, self.log_weight)
+        hints = np.append(prior.landmarks, self.landmarks)
+        result = Integrated(kernel, support, hints, prior.corners, f"Posterior({prior}, {self})")
+        try:
+            _ = result.panels
+        except NoMassError:
+            raise self.impossible(prior) from None
+        return result
 
-    def accepts(self, theta: Array) -> np.ndarray:
-        """Return which values of θ the model takes."""
-        return (theta >= self.bounds[0]) & (theta <= self.bounds[1])
+    def impossible(self, prior: Distribution) -> ImpossibleError:
+        """Return the error for a prior under which these data cannot occur."""
+        return ImpossibleError(
+            f"There is no posterior: the prior, {prior}, is zero wherever the likelihood of {self} "
+            "is not. Choose a prior that allows the values of θ that could give these data."
+        )
 
-    def overflows(self, theta: float) -> bool:
-        """Return whether the model's own calculation overflows or underflows at `theta`."""
-        return False
+    def check(self, priors: Priors, theta: Sequence[Array], logs: Array) -> None:
+        """Refuse if prior × likelihood cannot be trusted. A formula always can be.
 
-    def rounding_error(self, theta: Array) -> float:
-        """Return the most that rounding in the model can move the log likelihood at these θ."""
-        return 0.0
-
-    def check_zeros(self, theta: Array) -> None:
-        """Refuse if the likelihood is zero at these θ through a mistake in the model."""
-
-    def why_impossible(self, theta: Array) -> str:
-        """Return a sentence that may explain a likelihood of zero at all of these θ."""
-        return ""
+        `theta` has an array for each parameter, of points that the priors allow, and `logs` the
+        log prior plus `log_weight` at each.
+        """
 
     # New data
 
     amounts: tuple[str, ...] = ()  # The keywords that say how much new data `predict` is for.
-    _simulations = SIMULATIONS
+    simulations = SIMULATIONS
 
     def simulate(self, rng: np.random.Generator, *theta: Array) -> Array:
-        """Return one new observation for each θ."""
+        """Return one new observation for each θ. It is not finite at a θ that gives none."""
         raise TypeError(
             f"{self} does not say how one new observation is distributed. Give data whose "
-            "model does, such as a BinomialData or a ModelData."
+            "model does, as in predictive(post, bg.BinomialData(0, 0), trials=10) if θ is a "
+            "probability of success."
         )
 
     def predict(self, belief: Distribution, seed: Seed, **amount: float) -> Distribution:
         """Return the distribution of one new observation, by simulation."""
         rng, stream = belief._random_stream(seed)
         if isinstance(belief, Draws):
-            if not self.accepts(belief.values).all():
+            new = self.simulate(rng, belief.values.repeat(max(self.simulations // belief.size, 1)))
+            if not np.isfinite(new).all():
                 raise ValueError("The model rejects some of the draws. Are they draws of θ?")
-            theta = belief.values.repeat(max(self._simulations // belief.size, 1))
-            return Draws.simulated(belief, self.simulate(rng, theta).reshape(belief.size, -1))
-        theta = belief.sample(self._simulations, rng).values
-        accepted = self.accepts(theta)
-        if any(map(self.overflows, np.sort(theta[~accepted])[:: max((~accepted).sum() - 1, 1)])):
-            raise ValueError("The model's calculation overflows at some probable values of θ.")
-        theta = theta[accepted]
-        if not theta.size:
+            return Draws.simulated(belief, new.reshape(belief.size, -1))
+        theta = belief.sample(self.simulations, rng).values
+        low, high = self.range_under(belief)
+        new = self.simulate(rng, theta[(theta >= low) & (theta <= high)])
+        if not np.isfinite(new).any():
             raise ValueError(NO_MASS)
-        return Draws.sampled(self.simulate(rng, theta), None, stream)
+        return Draws.sampled(new[np.isfinite(new)], None, stream)
 
     # What the explorers vary
 
@@ -195,6 +198,11 @@ class Data(Immutable, ABC):
     def in_brief(self) -> str:
         """Return a few words for the data, such as "6 observations"."""
         return f"{self.size:,} {self.unit}{'s' * (self.size > 1)}" if self.size else "no data"
+
+
+def log_product(prior: Continuous, log_likelihood: Function, theta: Array) -> Array:
+    """Return the log of prior × likelihood, up to a constant."""
+    return np.fmax(prior.log_weight(theta) + log_likelihood(theta), -np.inf)
 
 
 def listed(values: Array) -> str:

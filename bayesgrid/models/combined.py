@@ -1,14 +1,17 @@
 """The data of several updates, as one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from bayesgrid.common.types import Array
-from bayesgrid.distributions import Continuous
+from bayesgrid.distributions import Continuous, Distribution
+from bayesgrid.distributions.internal.integrated import Integrated
 from bayesgrid.distributions.internal.listed import Names
-from bayesgrid.models.base import Data
+from bayesgrid.models.base import Data, Priors, Range
+from bayesgrid.models.custom import search, zeros
+from bayesgrid.models.custom.user_model import UserModel
 
 _MOST_REMEMBERED = 5000
 
@@ -35,7 +38,7 @@ def _parts(data: Data) -> tuple[Data, ...]:
     return data.parts if isinstance(data, CombinedData) else (data,)
 
 
-def _common(ranges: Iterable[tuple[float, float]]) -> tuple[float, float]:
+def _common(ranges: Iterable[Range]) -> Range:
     lows, highs = zip(*ranges, strict=True)
     return max(lows), min(highs)
 
@@ -47,7 +50,8 @@ class CombinedData(Data):
         self.parts = tuple(parts)
         self.parameters = self.parts[0].parameters
         self.size = sum(part.size for part in self.parts)
-        self.cost = sum(part.cost for part in self.parts)
+        self.has_one_peak = all(part.has_one_peak for part in self.parts)
+        self._custom = [p for p in self.parts if isinstance(p, UserModel) and not p.hypotheses]
         self.log_offset = sum(part.log_offset for part in self.parts)
         # For each θ tried: how many of the parts have been added up there, and their sum.
         self._sums: dict[float, tuple[int, float]] = {}
@@ -58,21 +62,17 @@ class CombinedData(Data):
         return " and ".join(map(repr, self.parts))
 
     @cached_property
-    def bounds(self) -> tuple[float, float]:  # type: ignore[override]
+    def bounds(self) -> Range:  # type: ignore[override]
         return _common(part.bounds for part in self.parts)
 
-    @property
-    def stated_bounds(self) -> tuple[float, float]:
-        return _common(part.stated_bounds for part in self.parts)
-
-    def range_under(self, prior: Continuous) -> tuple[float, float]:
-        return _common(part.range_under(prior) for part in self.parts)
+    def range_under(self, prior: Distribution, *, certain: bool = False) -> Range:
+        return _common(part.range_under(prior, certain=certain) for part in self.parts)
 
     def log_weight(self, *theta: Array) -> Array:
         return np.fmax(self._log_likelihood(*theta), -np.inf)
 
     def _log_likelihood(self, *theta: Array) -> Array:
-        if len(theta) == 1 and theta[0].size < _MOST_REMEMBERED and self.cost:
+        if len(theta) == 1 and theta[0].size < _MOST_REMEMBERED and self._custom:
             return self._remembered(theta[0])
         total = np.zeros(theta[0].size)
         for part in self.parts:
@@ -109,19 +109,12 @@ class CombinedData(Data):
             prior = updated
         return prior
 
-    def accepts(self, theta: Array) -> np.ndarray:
-        return np.all([part.accepts(theta) for part in self.parts], axis=0)
+    def times(self, prior: Continuous, support: Range) -> Integrated:
+        if not self._custom:
+            return super().times(prior, support)
+        terms = search.one_term(self, sum(model.cost for model in self._custom))
+        return search.times(self, self._custom, terms, prior, support)
 
-    def overflows(self, theta: float) -> bool:
-        return any(part.overflows(theta) for part in self.parts)
-
-    def rounding_error(self, theta: Array) -> float:
-        # The earlier parts of a long series were checked at their own updates.
-        return sum(part.rounding_error(theta) for part in self.parts[-8:])
-
-    def check_zeros(self, theta: Array) -> None:
-        for part in self.parts:
-            part.check_zeros(theta)
-
-    def why_impossible(self, theta: Array) -> str:
-        return next(filter(None, (part.why_impossible(theta) for part in self.parts)), "")
+    def check(self, priors: Priors, theta: Sequence[Array], logs: Array) -> None:
+        if self._custom:
+            zeros.check(self, self._custom, priors, theta, logs)

@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Distribution, Gamma, as_distribution
 from bayesgrid.distributions.base import Seed
-from bayesgrid.models.base import SPREAD, Data, check_each, listed
+from bayesgrid.models.base import SPREAD, Data, check_each
 from bayesgrid.models.outcomes import read_numbers
+from bayesgrid.models.poisson import PoissonData
 from bayesgrid.models.statistic import Statistic
 from bayesgrid.numerics.special import gamma_cdf, log_poisson
 
@@ -32,6 +33,7 @@ class ExponentialData(Data):
     """
 
     bounds = (0.0, math.inf)
+    amounts = PoissonData.amounts
     average_label, most_resized = "observed rate", 20_000
 
     def __init__(self, values: ArrayLike) -> None:
@@ -41,9 +43,6 @@ class ExponentialData(Data):
         self.average = self.size / self.total if self.total else 1.0
         if self.total:
             self.log_offset = math.lgamma(self.size + 1) - self.size * math.log(self.total)
-
-    def __repr__(self) -> str:
-        return f"ExponentialData({listed(self.values)})"
 
     def _log_likelihood(self, *theta: Array) -> Array:
         if not self.total:
@@ -65,16 +64,15 @@ class ExponentialData(Data):
             return ExponentialData(np.append(self.values, other.values))
         return None
 
-    def accepts(self, theta: Array) -> np.ndarray:
-        return theta > 0
-
     def simulate(self, rng: np.random.Generator, *theta: Array) -> Array:
         return rng.exponential(1 / theta[0])
 
     def predict(self, belief: Distribution, seed: Seed, **amount: float) -> Distribution:
+        if amount:  # Exponential waits at the rate θ give Poisson counts at the same rate.
+            return PoissonData([]).predict(belief, seed, **amount)
         if isinstance(belief, Gamma):
             return as_distribution(scipy.stats.lomax(belief.shape, scale=belief.rate))
-        return super().predict(belief, seed, **amount)
+        return super().predict(belief, seed)
 
     def resized(self, size: int, average: float | None = None) -> Data:
         rate = self.average if average is None else average

@@ -122,11 +122,7 @@ def survey(
     if not can_resolve(low, high):
         raise ValueError(f"The range from {low!r} to {high!r} is too narrow to work with.")
     log_density = without_poles(log_density)
-    scales = _SCALES[:: 3 if cost > 50 else 1]
-    ladders = _ladder(low, high, scales), _ladder(high, low, scales)
-    first, last = ladders[0][0], ladders[1][0]
-    x = np.unique(np.concatenate([*ladders, -scales, [0], scales, hints]))
-    x = x[(x >= first) & (x <= last)]
+    x, ladders = _first_points(low, high, _SCALES[:: 3 if cost > 50 else 1], hints)
     x, heights = _scan(log_density, x, spreads, cost) if spreads else (x, log_density(x))
     top = heights.max()
     if top == -np.inf:
@@ -155,6 +151,23 @@ def survey(
     least = np.minimum(_LOG_MASS_SKIPPED, _LOG_VARIANCE_SKIPPED - whole.log_leverage(left, right))
     kept = at_most >= at_least[heaviest] + least
     return whole._replace(left=left[kept], right=right[kept])
+
+
+def around_peak(log_function: Function, low: float, high: float) -> Array:
+    """Return points that close in on the peak of a function that has only one."""
+    x, _ = _first_points(low, high, _SCALES, np.empty(0))
+    heights = log_function(x)
+    tried, _ = approach(log_function, x, heights, local_peaks(heights))
+    return np.append(x[heights.argmax()], tried)
+
+
+def _first_points(
+    low: float, high: float, scales: Array, hints: Array
+) -> tuple[Array, tuple[Array, Array]]:
+    """The hints and the points at each scale from zero and from the ends; and the last alone."""
+    ladders = _ladder(low, high, scales), _ladder(high, low, scales)
+    x = np.unique(np.concatenate([*ladders, -scales, [0], scales, hints]))
+    return x[(x >= ladders[0][0]) & (x <= ladders[1][0])], ladders
 
 
 def _scan(

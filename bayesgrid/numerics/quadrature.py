@@ -40,7 +40,7 @@ class Panels:
         order = np.argsort(left)
         self.left, self.right, logs = left[order], right[order], logs[order]
         self.width = self.right - self.left
-        self.caps = plan.caps
+        self.plan, self.caps = plan, plan.caps
 
         # Subtract the top first: the logs can be so large that adding to them loses digits.
         top = float(logs.max())

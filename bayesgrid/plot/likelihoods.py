@@ -114,7 +114,8 @@ def likelihood(
     else:
         outline = shape_of(scaled, xlim)
         x = np.unique(np.clip(outline.x, *scaled.support))
-        heights, ylabel = _heights(data.log_likelihood(x))
+        with np.errstate(all="ignore"):
+            heights, ylabel = _heights(data.log_weight(x) + data.log_offset)
         shape = of_curve(x, heights, outline.xlim)
 
     marks, alt = shape.filled("likelihood"), f"The likelihood of {xlabel}."

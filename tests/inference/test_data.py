@@ -166,7 +166,7 @@ def test_other_ways_to_write_a_model(model):
 
 def test_a_model_that_returns_a_number_is_explained():
     with pytest.raises(TypeError, match="must return a SciPy distribution"):
-        bg.ModelData([1], lambda theta: theta**2)
+        bg.posterior(bg.Beta(1, 1), bg.ModelData([1], lambda theta: theta**2))
 
 
 def test_the_callers_array_is_copied():

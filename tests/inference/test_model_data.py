@@ -21,7 +21,7 @@ def test_each_observation_keeps_its_own_covariate():
     with pytest.raises(ValueError, match="one new observation"):
         bg.predictive(bg.Normal(0, 1), data)
     with pytest.raises(ValueError, match="describes 4 observations, but there are 3"):
-        bg.ModelData(y[:3], data.model)
+        bg.posterior(bg.Normal(0, 10), bg.ModelData(y[:3], data.model))
 
 
 def test_rounding_noise_far_out_is_no_peak():
@@ -87,7 +87,7 @@ def test_a_model_may_look_its_parameter_up(model):
 
 
 def test_a_model_that_always_fails_shows_its_error():
-    with pytest.raises(ValueError, match=r"raised KeyError\('dose'\)"):
+    with pytest.raises(KeyError, match="dose"):
         bg.posterior(bg.Normal(0, 1), bg.ModelData([1], lambda t: stats.norm(t * {}["dose"])))
 
 

@@ -36,7 +36,7 @@ def distribution(d: Any) -> Distribution:
 
 def problem(prior: Any, data: Any, usual_prior: Continuous = FLAT) -> tuple[Any, Data]:
     """Return the user's prior and data, with the lecture's for whichever is missing."""
-    if prior is None and isinstance(data, Data) and data.stated_bounds != FLAT.support:
+    if prior is None and isinstance(data, Data) and data.range_under(FLAT) != FLAT.support:
         raise ValueError(
             f"Give a prior to go with {type(data).__name__}: the lecture's is for a probability."
         )

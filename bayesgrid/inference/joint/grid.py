@@ -79,7 +79,7 @@ def joint_grid(prior: Mapping[str, Any] | Joint, data: Any, points: Any, bounds:
         with contextlib.suppress(RidgeError):
             truth = truth or true_posterior(model)[0]
         if message := complaint(model.names, joint._mesh, truth):
-            warnings.warn(message, GridWarning, stacklevel=4)
+            warnings.warn(message, GridWarning, stacklevel=5)
     return joint
 
 
@@ -120,14 +120,16 @@ def joint_predictive(belief: Mapping[str, Any] | Joint, data: Any, seed: Seed) -
     if isinstance(belief, Joint):
         check_names(belief.parameters, data)
         rng, stream = random_stream(map(belief.marginal, belief.parameters), seed)
-        pairs = belief.sample(data._simulations, rng)
+        pairs = belief.sample(data.simulations, rng)
     else:
         priors = dict(zip(belief, JointModel.of(belief, data).priors, strict=True))
         rng, stream = random_stream(priors.values(), seed)
-        pairs = {name: prior.sample(data._simulations, rng) for name, prior in priors.items()}
+        pairs = {name: prior.sample(data.simulations, rng) for name, prior in priors.items()}
         advice = " Do the priors allow values that the model rejects, such as a negative std?"
     try:
         values = data.simulate(rng, *(pairs[name].values for name in data.parameters))
+        if not np.isfinite(values).all():
+            raise ValueError("The model has no distribution at some of the pairs")
     except ValueError as error:
         raise ValueError(f"{str(error).rstrip('.')}.{advice}") from None
     return Draws.sampled(values, None, stream)

@@ -42,7 +42,7 @@ def default_layout(
 ) -> Layout:
     """Round, evenly spaced values if they are accurate. If not, steps that vary with the need."""
     # Finer steps come first, where points cost little.
-    for steps_per_std in (13,) if model.data.cost > 10 else (25, 13):
+    for steps_per_std in (13,) if not model.data.has_one_peak else (25, 13):
         first, second = (_round_axis(truth, k, steps_per_std) for k in (0, 1))
         if first and second and min(powers) > 2.05:
             even = Mesh.of(model.log_product, (first, second))

@@ -1,16 +1,17 @@
 """A likelihood that the user writes out: as a function of θ, or as a number for each hypothesis."""
 
 import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from bayesgrid.common import checks
+from bayesgrid.common.functions import NO_NUMBER, REJECTIONS, Errors
 from bayesgrid.common.types import Array
-from bayesgrid.distributions import Continuous
+from bayesgrid.distributions import Continuous, Distribution
 from bayesgrid.distributions.internal.listed import Names
-from bayesgrid.models.base import Data
+from bayesgrid.models.base import Data, Priors, Range
 from bayesgrid.models.custom.user_model import UserModel
 
 
@@ -20,13 +21,14 @@ class Likelihood(UserModel):
     Parameters
     ----------
     function : callable or dict
-        Gives the likelihood of all the data at one θ. With two arguments it needs a `grid`
-        with a prior for each. A dict gives the likelihood under each value or named hypothesis
+        Gives the likelihood of all the data at one θ. With two arguments it needs a dict
+        of two priors. A dict gives the likelihood under each value or named hypothesis
         of a `Discrete` prior.
     log : bool, default False
         Whether it gives the log likelihood, which does not round to zero with much data.
     bounds : (float, float), optional
-        The range of θ. By default it is where the function gives a number.
+        The range of θ. By default a posterior covers the values at which the function gives a
+        number. `evidence` and prior odds ask for `bounds` if the prior goes beyond those.
 
     Examples
     --------
@@ -44,7 +46,6 @@ class Likelihood(UserModel):
     size, cost = 1, 30
     _table: dict[Any, float] | None = None
     _times = 1  # How often the same data have been seen, after several updates.
-    _can_be_negative = False  # Whether the function has been, at any θ tried.
 
     def __init__(
         self,
@@ -62,7 +63,6 @@ class Likelihood(UserModel):
             }
             function = self._table.__getitem__
             self.hypotheses = tuple(self._table)
-            self.cost = 0  # Nothing lies between its entries to be probed.
         if not callable(function):
             raise TypeError(
                 "Give a function, as in Likelihood(lambda theta: theta**2), or a dict with a "
@@ -78,19 +78,16 @@ class Likelihood(UserModel):
     def _logs(self, results: Array) -> Array:
         return self._times * (results if self.log else np.log(np.maximum(results, 0)))
 
-    def _total(self, *theta: Array) -> Array:
-        results = self._function.at_each(*theta)
-        if not self.log and (results < 0).any():
-            self.__dict__["_can_be_negative"] = True
-        return self._logs(results)
+    def total(self, *theta: Array, tolerated: Errors = REJECTIONS) -> Array:
+        return self._logs(self._function.at_each(*theta, tolerated=tolerated))
 
     @property
     def landmarks(self) -> Array:
         return np.empty(0)
 
-    def _total_for(self, name: str) -> float:
-        result = np.array([float(self._function(name))])
-        self._check_sign(result, [name])
+    def _total_at(self, *theta: Any) -> float:
+        result = np.array([self._function.at_one(*theta)])
+        self._check_sign(result, theta)
         return float(self._logs(result)[0])
 
     @np.errstate(all="ignore")
@@ -102,21 +99,25 @@ class Likelihood(UserModel):
         self._check_sign(results, hypotheses)
         return self._logs(results)
 
-    def range_under(self, prior: Continuous) -> tuple[float, float]:
-        if self._table is not None:
+    def range_under(self, prior: Distribution, *, certain: bool = False) -> Range:
+        if self._table is None:
+            return super().range_under(prior, certain=certain)
+        if isinstance(prior, Continuous):
             raise TypeError(
                 "A dict of likelihoods goes with a Discrete prior on the same hypotheses. For a "
                 "continuous prior, give a function of θ."
             )
-        return super().range_under(prior)
+        return self._stated
 
-    def why_impossible(self, theta: Array) -> str:
-        return "" if self._table is not None else super().why_impossible(theta)
+    def check(self, priors: Priors, theta: Sequence[Array], logs: Array) -> None:
+        if self._table is None:
+            super().check(priors, theta, logs)
 
-    def check_zeros(self, theta: Array) -> None:
-        if self._can_be_negative:
-            theta = theta[self.accepts(theta)]
-            self._check_sign(self._function.at_each(theta), theta.tolist())
+    def _find_mistake(self, theta: Sequence[Array], logs: Array) -> None:
+        if not self.log and (zero := logs == -np.inf).any():
+            theta = [x[zero] for x in theta]
+            places = theta[0] if len(theta) == 1 else np.transpose(theta)
+            self._check_sign(self._function.at_each(*theta, tolerated=NO_NUMBER), places.tolist())
 
     def _check_sign(self, results: Array, places: Any) -> None:
         # A difference of two probabilities can be negative by rounding alone.

@@ -1,24 +1,40 @@
 """Observations from a SciPy distribution that the user chooses."""
 
-from collections.abc import Callable
+import contextlib
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
 
-from bayesgrid.common.functions import REJECTIONS
+from bayesgrid.common.functions import NO_NUMBER, REJECTIONS, Errors, one_by_one, spots_to_check
+from bayesgrid.common.progress import advance
 from bayesgrid.common.types import Array
-from bayesgrid.distributions import Distribution, as_distribution
-from bayesgrid.distributions.internal.from_scipy import arguments_of, is_discrete
-from bayesgrid.models.base import SIMULATIONS, Data, listed
+from bayesgrid.distributions import as_distribution
+from bayesgrid.models.base import SIMULATIONS, Data
+from bayesgrid.models.custom import returned
+from bayesgrid.models.custom.columns import columns
+from bayesgrid.models.custom.long_sums import Terms
+from bayesgrid.models.custom.returned import log_density
 from bayesgrid.models.custom.user_model import UserModel
 from bayesgrid.models.outcomes import read_numbers
-from bayesgrid.numerics.long_sums import Sum
 
-_TERMS_AT_ONCE = 2**16
+_TERMS_AT_ONCE = 2**17
 _CALL_COST = 5000  # Building one SciPy distribution takes as long as this many densities.
 _SLOW_SIMULATIONS = 4000
+
+
+@dataclass
+class _Seen:
+    """What the model has done at some θ. It guides the speed of a call, and never its answer."""
+
+    tried: bool = False
+    covariates: bool = False
+    refused_column: bool = False
 
 
 class ModelData(UserModel):
@@ -31,8 +47,8 @@ class ModelData(UserModel):
     model : callable
         Takes θ and returns the SciPy distribution of an observation. Its parameters may be
         arrays with an entry for each observation, as in ``stats.norm(theta * x, 1)``. A θ that
-        SciPy rejects, such as a negative scale, has likelihood 0. A model with two arguments
-        needs a `grid` with a prior for each.
+        SciPy rejects, such as a negative scale, has likelihood 0. An error that the function
+        raises where the prior has mass is passed on. Two arguments need a dict of two priors.
     bounds : (float, float), optional
         The range of θ. By default it is where the model gives a distribution.
 
@@ -53,210 +69,239 @@ class ModelData(UserModel):
     ) -> None:
         self.values = read_numbers(values, "values")
         self.size = self.values.size
-        _check_is_model(model)
+        returned.check_is_model(model)
         super().__init__(model, bounds)
         self.model = self._function
-        with np.errstate(all="ignore"):
-            self.has_covariates, self._takes_arrays = self._try_model()
-        if self.has_covariates:
-            self._distinct, counts = self.values, np.ones(self.size, int)
-        else:
-            self._distinct, counts = np.unique(self.values, return_counts=True)
-        self._counts = counts.astype(float)
-        self.cost = max(self._distinct.size, 1) + _CALL_COST * (not self._takes_arrays)
-        self.most_resized = 200 if self.size and not self.has_covariates else 0
-        self._simulations = SIMULATIONS if self._takes_arrays else _SLOW_SIMULATIONS
+        self._batches = self.values[None]  # A row for each update that has been pooled.
+        self._distinct, self._counts = np.unique(self.values, return_counts=True)
+        self._seen = _Seen()
 
-    def __repr__(self) -> str:
-        return f"ModelData({listed(self.values)})"
+    # The likelihood
 
-    def _source(self, *theta: Any) -> Any:
-        """The model's distribution at `theta`, or None if it rejects that."""
-        try:
-            return self.model(*theta)
-        except REJECTIONS:
+    def _terms_at(self, *theta: Any) -> Array:
+        """The log density of each observation, in order, at one value of each parameter."""
+        source = self.model(*theta)
+        if returned.has_covariates(source, self._batches.shape[1]):
+            self._seen.covariates = True
+            return log_density(source, self._batches).ravel()
+        return log_density(source, self.values).ravel()
+
+    def _total_at(self, *theta: Any) -> float:
+        return float(self._terms_at(*theta).sum())
+
+    def total(self, *theta: Array, tolerated: Errors = REJECTIONS) -> Array:
+        if not self.size:
+            return np.zeros(theta[0].size)
+        logs = self._by_columns(self._row_totals, self._total_at, theta, self._length)
+        return one_by_one(self._total_at, theta, tolerated) if logs is None else logs
+
+    @property
+    def _length(self) -> int:
+        """How many densities one θ takes."""
+        return self.size if self._seen.covariates else max(self._distinct.size, 1)
+
+    def _row_totals(self, source: Any) -> Array:
+        """The log likelihood for each row of a model that was given columns of θ."""
+        if self._distinct.size < self.size and not self._seen.covariates:
+            with contextlib.suppress(ValueError):  # Covariates do not broadcast with fewer values.
+                return log_density(source, self._distinct) @ self._counts
+        return log_density(source, self._batches[:, None]).sum(axis=(0, 2))
+
+    def _by_columns(
+        self,
+        of_rows: Callable[[Any], Array],
+        at_one: Callable[..., float],
+        theta: Sequence[Array],
+        length: int,
+    ) -> Array | None:
+        """A number for each θ from columns of them, if spot checks by `at_one` agree with it."""
+        if theta[0].size < 4:
             return None
+        self._seen.tried = True
+        results, rows = np.empty(theta[0].size), max(1, _TERMS_AT_ONCE // length)
+        # A model with an `if` refuses a column. One that uses np.mean mixes its values up.
+        with contextlib.suppress(Exception):
+            for start in range(0, results.size, rows):
+                part = slice(start, start + rows)
+                results[part] = of_rows(self.model(*columns([x[part] for x in theta])))
+                advance(results[part].size)
+            spots = spots_to_check(results)
+            alone = one_by_one(at_one, [x[spots] for x in theta], ())
+            if np.allclose(alone, results[spots], rtol=1e-9, atol=1e-9, equal_nan=True):
+                return results
+        self._seen.refused_column = True
+        return None
 
-    def _try_model(self) -> tuple[bool, bool]:
-        """Whether the model differs between observations, and whether it takes a column of θ."""
-        typical = self.values[:1].tolist()
-        first = np.array([0.3, 0.6, 7, -0.4, 200, 0, 1, *typical, *self._inner_points()])
-        columns = [first, np.abs(np.roll(first, -1))][: len(self.parameters)]
-        differs = False
-        for row, theta in enumerate(zip(*columns, strict=True)):
-            try:
-                source = self._source(*theta)
-            except TypeError:  # A model of named hypotheses takes no number.
-                source = None
-            if source is None:
-                continue
-            described = np.size(_log_density(source, 0.0))
-            if described not in (1, self.size):
-                raise ValueError(
-                    f"The model describes {described:,} observations, but there are {self.size:,}."
-                )
-            differs = described > 1
-            values = self.values if differs else np.array(typical or [0.0])
-            alone = _log_density(source, values)
-            if not np.isfinite(alone).any():
-                continue
-            try:
-                together = _log_density(self.model(*(x[:, None] for x in columns)), values)
-            except (TypeError, *REJECTIONS):
-                break
-            # A model that uses np.sum or np.mean can take a column and mix its values up.
-            fits = np.shape(together) == (first.size, values.size)
-            return differs, fits and np.allclose(together[row], alone, equal_nan=True)
-        return differs, False
+    @property
+    @np.errstate(all="ignore")
+    def _habits(self) -> _Seen:
+        """What the model has done, once it has been tried somewhere."""
+        if not self._seen.tried:
+            theta = [np.linspace(0.1, 0.9, 5).clip(*self._stated)] * len(self.parameters)
+            self._by_columns(self._row_totals, self._total_at, theta, self._length)
+        return self._seen
 
-    def _inner_points(self) -> list[float]:
-        """Values of θ to try if the usual ones are all rejected."""
-        if self._given and np.isfinite(self._given).all():
-            return [sum(self._given) / 2]
-        return [30, 1e3, 1e6]
+    @property
+    def cost(self) -> float:
+        return _CALL_COST * self._habits.refused_column + self._length
 
-    def _terms(self, theta: tuple[Array, ...], values: Array) -> Array:
-        """The log density of `values`, with a row for each θ; NaN where the model rejects it."""
-        if self._takes_arrays and (source := self._source(*(x[:, None].copy() for x in theta))):
-            return _log_density(source, values)
-        rows = np.broadcast_to(values, (theta[0].size, values.shape[-1]))
-        sources = zip(map(self._source, *theta), rows, strict=True)
-        return np.array([row * np.nan if s is None else _log_density(s, row) for s, row in sources])
-
-    def _total(self, *theta: Array) -> Array:
-        result = np.zeros(theta[0].size)
-        rows = max(1, _TERMS_AT_ONCE // max(self._distinct.size, 1))
-        for start in range(0, result.size if self.size else 0, rows):
-            chunk = tuple(x[start : start + rows] for x in theta)
-            result[start : start + rows] = self._terms(chunk, self._distinct) @ self._counts
-        return result
-
-    def as_sum(self) -> Sum:
-        if self.has_covariates or not self._takes_arrays:
-            return super().as_sum()
-        return Sum(self.log_weight, self._term, self._distinct.size, self.cost)
+    def terms(self) -> Terms:
+        if self._habits.covariates or self._habits.refused_column:
+            return super().terms()
+        return Terms(self.log_weight, self._term, self._distinct.size, self.cost)
 
     def _term(self, theta: Array, which: Any) -> Array:
-        result = np.empty(theta.size)
-        for start in range(0, theta.size, _TERMS_AT_ONCE):
-            part = slice(start, start + _TERMS_AT_ONCE)
-            values = self._distinct[which[part], None]
-            result[part] = self._terms((self._held(theta[part]),), values)[:, 0]
+        """The numbered term at each θ. The polynomials made from these are checked by `total`."""
+        result = np.full(theta.size, np.nan)
+        theta = np.clip(theta, *self._smooth_range)
+        with contextlib.suppress(*REJECTIONS):
+            for start in range(0, theta.size, _TERMS_AT_ONCE):
+                part = slice(start, start + _TERMS_AT_ONCE)
+                source = self.model(*columns([theta[part]]))
+                result[part] = log_density(source, self._distinct[which[part], None]).ravel()
+                advance(result[part].size // self._distinct.size)
         return result * self._counts[which]
-
-    def _rejects(self, theta: Array) -> np.ndarray:
-        if self.has_covariates:
-            return super()._rejects(theta)
-        return np.isnan(self._terms((theta,), np.zeros(1))).ravel()
 
     @cached_property
     def landmarks(self) -> Array:
         # Where θ is a location, the peaks and kinks are at or between the values.
-        x = np.unique(self.values)
-        if x.size > 128 or (x.size > 33 and self.has_covariates):
+        x = self._distinct
+        if x.size > 128:
             x = x[np.linspace(0, x.size - 1, 33).astype(int)]
         midpoints = (x[1:] + x[:-1]) / 2 if x.size < 33 else x[:0]
         return np.concatenate([x, midpoints, (x[:1] + x[-1:]) / 2])
 
-    def _total_for(self, name: str) -> float:
-        return float(_log_density(self.model(name), self.values).sum())
-
     def pooled(self, other: Data) -> Data | None:
-        if not isinstance(other, ModelData) or self.has_covariates or other.has_covariates:
+        if not isinstance(other, ModelData):
             return None
         if (self.model, self._given) != (other.model, other._given):
             return None
-        return ModelData(np.append(self.values, other.values), self.model, self._given)
+        both = ModelData(np.append(self.values, other.values), self.model, self._given)
+        length = self._batches.shape[1]
+        if length and length == other._batches.shape[1]:  # Each update may use the same covariates.
+            vars(both)["_batches"] = both.values.reshape(-1, length)
+        return both
+
+    # Trouble
+
+    def _computes_nan(self, *theta: float) -> bool:
+        """Whether the function itself makes a NaN, as the log of a negative number does."""
+        try:
+            with np.errstate(invalid="raise"), scipy.special.errstate(domain="raise"):
+                self.model(*map(np.float64, theta))
+        except Exception:
+            return True
+        return False
+
+    def _has_no_distribution(self, theta: float) -> bool:
+        return not self._computes_nan(theta)
+
+    def _find_mistake(self, theta: Sequence[Array], logs: Array) -> None:
+        points = np.transpose(theta)
+        rejected = points[np.isnan(logs)]
+        infinite = np.zeros(self.size, int)
+        for point in np.concatenate(
+            [rejected[:: len(rejected) // 8 + 1], points[logs == np.inf][:3]]
+        ):
+            with contextlib.suppress(*NO_NUMBER):
+                infinite += self._terms_at(*point) == np.inf
+                missing = returned.missing_parameters(self.model(*point))
+                if missing.any() and not missing.all() and not self._computes_nan(*point):
+                    raise ValueError(
+                        f"The model gives NaN for the observation at position {missing.argmax()}. "
+                        "Is one of its covariates missing?"
+                    )
+        if infinite.max(initial=0) > 2 or (infinite.any() and len(theta) > 1):
+            raise ValueError(
+                f"The density of the observation {self.values[infinite.argmax()]:g} is infinite "
+                "at values that the prior allows. If it was rounded or censored, give the "
+                "probability of its range in a bg.Likelihood."
+            )
 
     def rounding_error(self, theta: Array) -> float:
-        # Move each argument by its last bit. That matters where a probability is very near 1.
-        squares = np.zeros(theta.size)
-        for index, source in enumerate(map(self._source, theta)):
-            if not (hasattr(source, "dist") and is_discrete(source)):
-                break
-            given, logs = arguments_of(source), source.logpmf(self._distinct)
-            for name, x in given.items():
-                if np.any(np.mod(x, 1)):  # Whole numbers are exact.
-                    moved = given | {name: np.nextafter(np.asarray(x, float), 0)}
-                    change = (source.dist.logpmf(self._distinct, **moved) - logs) * self._counts
-                    squares[index] += np.square(change[np.isfinite(change)]).sum()
-        return float(np.sqrt(squares.max()))
+        errors = [0.0]
+        for value in theta:
+            with contextlib.suppress(*REJECTIONS):
+                if not (changes := returned.last_bit_changes(self.model(value), self._batches)):
+                    continue
+                # The errors of equal observations add up, and those of others partly cancel.
+                changes = np.nan_to_num(changes, posinf=0, neginf=0)
+                errors.append(np.linalg.norm(changes * self._weights))
+        return float(max(errors))
 
-    def why_impossible(self, theta: Array) -> str:
-        terms = self._terms((theta[:: max(theta.size // 30, 1)],), self._distinct)
-        if np.isnan(terms).all():
-            return super().why_impossible(theta) or (
-                "The model rejects every θ that was tried. Check its parameters for missing "
-                "values. If θ can only be a whole number, use a Discrete prior."
-            )
-        if (broken := np.isnan(terms).all(axis=0)).any():
-            return (
-                f"The model gives NaN for the observation at position {broken.argmax()}, "
-                "whatever θ is. Is one of its covariates missing?"
-            )
-        if (excluded := ~(terms > -np.inf).any(axis=0)).any():
-            value = self._distinct[excluded.argmax()]
-            return (
-                f"At every θ tried, the density of the observation {value:g} is zero, or too "
-                "small for a floating-point number. Check the prior, the units and any outliers, "
-                "or give the log likelihood as bg.Likelihood(function, log=True)."
-            )
-        return ""
+    @property
+    def _weights(self) -> Array:
+        if self._seen.covariates:
+            return np.sqrt(len(self._batches))
+        return np.sqrt(self._counts[self._distinct.searchsorted(self._batches)])
+
+    def why_impossible(self, *theta: Array) -> str:
+        if reason := super().why_impossible(*theta):
+            return reason
+        possible = np.zeros(self.size, bool)
+        for point in zip(*theta, strict=True):
+            with contextlib.suppress(*REJECTIONS):
+                possible |= self._terms_at(*point) > -np.inf
+        if possible.all():
+            return ""
+        return (
+            f"At every θ tried, the density of the observation {self.values[possible.argmin()]:g} "
+            "is zero, or too small for a floating-point number. Check the prior, the units and any "
+            "outliers, or give the log likelihood as bg.Likelihood(function, log=True)."
+        )
+
+    # New data
+
+    @property
+    def simulations(self) -> int:  # type: ignore[override]
+        return _SLOW_SIMULATIONS if self._habits.refused_column else SIMULATIONS
 
     def simulate(self, rng: np.random.Generator, *theta: Array) -> Array:
-        if self.has_covariates:
-            raise ValueError(
-                "This model differs from one observation to the next. To predict, give a "
-                "ModelData whose model describes the one new observation."
-            )
+        typical = self.values[0] if self.size else 1.0
 
-        def observe(source: Any) -> Any:
-            if isinstance(source, Distribution):
-                return source.sample(1, rng)[0]
-            if hasattr(source, "rvs"):
-                return source.rvs(random_state=rng)
-            return source.sample(rng=rng)
+        def density_at(*point: float) -> float:
+            return _one_density(self.model(*point), typical)
 
-        if self._takes_arrays:
-            return np.asarray(
-                observe(self.model(*(x[:, None].copy() for x in theta))), float
-            ).ravel()
-        return np.array([observe(source) for source in map(self.model, *theta)], float).ravel()
+        def draw_at(*point: float) -> float:
+            if math.isnan(_one_density(source := self.model(*point), typical)):
+                return math.nan
+            return returned.draw(source, rng)[0]
+
+        logs = self._by_columns(
+            lambda s: log_density(s, typical).ravel(), density_at, theta, self._length
+        )
+        if logs is None:
+            new = one_by_one(draw_at, theta, NO_NUMBER)
+        else:
+            new, taken = logs * np.nan, ~np.isnan(logs)
+            if taken.any():
+                new[taken] = returned.draw(self.model(*columns([x[taken] for x in theta])), rng)
+        rejected = np.transpose(theta)[np.isnan(new)]
+        if any(self.overflows(*point) for point in rejected[:20]):
+            raise ValueError("The model's calculation overflows at some probable values of θ.")
+        return new
+
+    @property
+    def most_resized(self) -> int:  # type: ignore[override]
+        return 200 if self.size and not self._habits.covariates else 0
 
     def resized(self, size: int, average: float | None = None) -> Data:
-        if self.has_covariates:
+        if self._habits.covariates:
             return self
         return ModelData(np.resize(self.values, size), self.model, self._given)
 
     def repeated(self, theta: float, rng: np.random.Generator) -> Data:
-        if self.has_covariates:
+        if returned.has_covariates(source := self.model(theta), self._batches.shape[1]):
             return super().repeated(theta, rng)
-        values = as_distribution(self.model(theta)).quantile(rng.random(self.size))
+        values = as_distribution(source).quantile(rng.random(self.size))
         return ModelData(values, self.model, self._given)
 
 
-def _check_is_model(model: Any) -> None:
-    if not callable(model):
-        raise TypeError("model must be a function, as in lambda theta: stats.expon(0, theta).")
-    # A family such as stats.poisson has one parameter. Others also have a location and a scale.
-    if hasattr(model, "numargs") and not (is_discrete(model) and model.numargs == 1):
-        raise TypeError(
-            f"stats.{model.name} is a whole family, and does not say which of its parameters is "
-            f"θ. Write that out, as in lambda theta: stats.{model.name}("
-            f"{'..., ' * bool(model.numargs)}{'loc' if is_discrete(model) else 'scale'}=theta)."
+def _one_density(source: Any, value: float) -> float:
+    logs = log_density(source, value)
+    if logs.size > 1:
+        raise ValueError(
+            "This model differs from one observation to the next. To predict, give a "
+            "ModelData whose model describes the one new observation."
         )
-
-
-def _log_density(source: Any, values: Any) -> Array:
-    if not (hasattr(source, "logpdf") or hasattr(source, "logpmf")):
-        raise TypeError(
-            "model must return a SciPy distribution, as in lambda theta: stats.cauchy(loc=theta), "
-            f"but it returned {type(source).__name__}. If it gives the likelihood itself, use "
-            "bg.Likelihood."
-        )
-    if not hasattr(source, "support"):
-        raise TypeError(
-            "The model is multivariate, but each observation of a ModelData is one number. Use "
-            "bg.Likelihood(lambda theta: model(theta).logpdf(values).sum(), log=True)."
-        )
-    return (source.logpmf if is_discrete(source) else source.logpdf)(values)
+    return logs.item()

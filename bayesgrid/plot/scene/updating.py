@@ -23,6 +23,7 @@ def update_view(prior: Distribution, data: Any, post: Distribution) -> Range:
     return view(post)
 
 
+@np.errstate(all="ignore")
 def _likelihood_bulk(data: Any, near: Range) -> tuple[float, ...]:
     """Return the ends of the stretch where the likelihood is high, searching out from `near`."""
     if not data.size:
@@ -31,13 +32,13 @@ def _likelihood_bulk(data: Any, near: Range) -> tuple[float, ...]:
     steps = span * np.geomspace(1e-2, 1e5, 70)
     x = np.unique(np.clip(np.concatenate([centre - steps, centre + steps]), *data.bounds))
     for _ in range(3):
-        logs = data.log_likelihood(x)
+        logs = data.log_weight(x)
         high = np.flatnonzero(logs >= logs.max() - 5)
         x = np.linspace(x[max(high[0] - 1, 0)], x[min(high[-1] + 1, x.size - 1)], 80)
     return float(x[0]), float(x[-1])
 
 
-@np.errstate(divide="ignore")
+@np.errstate(all="ignore")
 def update_shapes(
     prior: Distribution, data: Any, post: Distribution, xlim: Range
 ) -> dict[str, Shape]:
@@ -50,7 +51,7 @@ def update_shapes(
     else:
         low, high = np.clip(data.bounds, *xlim)
         x = np.union1d(np.linspace(low, high, 300), np.clip(after.x, low, high))
-        logs = data.log_likelihood(x)
+        logs = data.log_weight(x)
         heights = np.exp(logs - logs.max(initial=-1e300, where=logs < np.inf))
         likelihood = of_curve(x, heights / (np.trapezoid(heights, x) or 1), xlim)
     return {"prior": before, "likelihood": likelihood, "posterior": after}

@@ -22,8 +22,8 @@ _POINTS_AT_ONCE = 2**14
 WORTH_IT = 30  # The least cost for each point that interpolation can reduce.
 
 
-class Sum(NamedTuple):
-    """A function that adds up `length` terms, at a total `cost` in density evaluations."""
+class Terms(NamedTuple):
+    """A sum of `length` terms, whose total takes `cost` density evaluations at each point."""
 
     total: Function
     term: Callable[[Array, NDArray[np.intp]], Array]  # The numbered term at each point.
@@ -32,7 +32,7 @@ class Sum(NamedTuple):
     noise: float = 0  # Its rounding error, which no polynomial need follow.
 
 
-def interpolate(exact: Sum, plan: Survey) -> "InterpolatedSum":
+def interpolate(exact: Terms, plan: Survey) -> "InterpolatedSum":
     """Return the sum as a function that is quick where `plan` has found the most mass."""
     if exact.cost < 500:  # Fewer calls matter more than fewer points.
         low, high = plan.left[0], plan.right[-1]
@@ -51,7 +51,7 @@ class InterpolatedSum:
     terms are not smooth on them.
     """
 
-    def __init__(self, exact: Sum, low: float, high: float, peaks: int = 1) -> None:
+    def __init__(self, exact: Terms, low: float, high: float, peaks: int = 1) -> None:
         self.exact, self.low, self.high = exact, low, high
         rule = _FINE_RULE if peaks > 2 else RULE
         parts = min(max(peaks + 1, 2) // 2, _MOST_PARTS)
