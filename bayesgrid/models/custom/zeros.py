@@ -169,7 +169,7 @@ def _segment(data: Data, inside: Array, outside: Array, height: float) -> _Line:
 def _check_line(
     data: Data, models: Sequence["UserModel"], priors: Priors, line: _Line, floor: float
 ) -> None:
-    """Look for an error, overflow or rounding wherever the line falls to zero from above `floor`."""
+    """Look for an error, overflow or rounding where the line falls to zero from above `floor`."""
 
     def along(t: Array) -> Array:
         return line.log_prior(t) + data.log_weight(*line.point(t))
@@ -189,12 +189,12 @@ def _check_line(
         if any(model.overflows(*_own(data, model, line.point(outside))) for model in models):
             cause = "the model's calculation overflows or underflows"
         elif ends_in_rounding(along, edge, inside - outside):
-            cause = "a probability is lost to rounding, being too small or too near 1"
+            cause = "a probability is too small for a floating-point number, or too near 1"
         else:
             continue
         names = data.parameters if len(priors) > 1 else ("θ",)
         place = (f"{name} = {x:.4g}" for name, x in zip(names, line.point(edge), strict=True))
         raise ValueError(
             f"Beyond {', '.join(place)}, where the posterior is still high, {cause}, and the "
-            f"likelihood comes out as zero. {USE_LOGS}"
+            f"likelihood is zero only through rounding. {USE_LOGS}"
         )
