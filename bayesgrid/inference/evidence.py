@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from bayesgrid.common.progress import shows_progress
-from bayesgrid.distributions import Continuous, Discrete
+from bayesgrid.distributions import Continuous, Discrete, Draws
 from bayesgrid.inference.discrete_posterior import Grid, check_product
 from bayesgrid.inference.exact import log_normaliser, update
 from bayesgrid.inference.grid_warnings import GridWarning
@@ -37,6 +37,8 @@ def evidence(prior: Any, data: Data, *, log: bool = False) -> float:
     -----
     GridWarning
         If the prior is a grid, and the sum over its points is over 1% from the true evidence.
+    UserWarning
+        If the prior is draws, and under 30 of them carry most of the likelihood.
 
     Examples
     --------
@@ -44,9 +46,8 @@ def evidence(prior: Any, data: Data, *, log: bool = False) -> float:
     >>> round(bg.evidence(bg.Beta(1, 1), bg.BinomialData(14, 17)), 5)  # 1/18
     0.05556
     """
-    if getattr(prior, "route", "") == "draws":  # The average over the draws.
-        prior = Discrete(prior.values)
-    prior = checked(prior, data)
+    draws = prior if isinstance(prior, Draws) else None
+    prior = checked(prior if draws is None else Discrete(draws.values), data)
     if not prior.is_proper:
         raise ValueError(
             f"{prior} has an infinite area, so its scale is arbitrary and it gives no evidence. "
@@ -55,6 +56,8 @@ def evidence(prior: Any, data: Data, *, log: bool = False) -> float:
     result = _log_evidence(prior, data)
     if isinstance(prior, Grid) and prior._truth:
         _compare(result, _log_evidence(prior._truth, data, History.of(prior, data)))
+    if draws is not None and math.isfinite(result):
+        _check_enough(draws, data)
     if not log and math.isfinite(result) and abs(result) > 700:
         raise ValueError(
             f"The evidence is exp({result:,.1f}), which a floating-point number cannot hold. "
@@ -90,6 +93,21 @@ def _log_share(prior: Continuous | Discrete, data: Data) -> float:
         return 0.0
     low, high = data.range_under(prior, certain=True)
     return math.log(prior.prob(at_least=low, at_most=high))
+
+
+@np.errstate(all="ignore")
+def _check_enough(draws: Draws, data: Data) -> None:
+    """Warn if few draws have much likelihood, by Kish's effective sample size."""
+    values, counts = np.unique(draws.values, return_counts=True)
+    logs = data.log_weight_on(values)
+    weights = np.exp(logs - logs.max())
+    effective = (counts @ weights) ** 2 / (counts @ weights**2)
+    if effective < min(30, draws.size / 2):
+        warnings.warn(
+            f"The evidence rests on about {effective:.0f} of the {draws.size:,} draws, and may be "
+            "far out. Use the distribution that they came from, or many more draws.",
+            stacklevel=5,
+        )
 
 
 def _compare(on_grid: float, true: float) -> None:

@@ -106,3 +106,23 @@ def test_a_prediction_from_draws_carries_their_error():
     draws = bg.Draws(np.random.default_rng(0).normal(size=1000))
     future = bg.predictive(draws, bg.NormalData([], std=1), seed=0)
     assert future.standard_errors(0.9)["mean"] == pytest.approx(0.032, rel=0.2)
+
+
+def test_waiting_times_predict_a_count():
+    waits = bg.ExponentialData([0.5, 1.2, 0.9])
+    for route in (bg.posterior, bg.grid):
+        post = route(bg.Gamma(2, rate=1), waits)
+        assert bg.predictive(post, exposure=1).pmf(0) == pytest.approx(0.2935779, abs=1e-6)
+    counts = bg.predictive(post, exposure=2).pmf([1, 5])
+    assert counts == pytest.approx(stats.nbinom.pmf([1, 5], 5, 3.6 / 5.6))
+
+
+def test_after_several_models_the_keyword_picks_among_them():
+    post = bg.posterior(bg.posterior(bg.Beta(1, 1), DATA), bg.Likelihood(lambda t: t))
+    assert bg.predictive(post, trials=10).mean() == pytest.approx(10 * 16 / 20)
+
+
+def test_two_priors_are_matched_by_name():
+    priors = {"std": bg.Uniform(1, 1.001), "mean": bg.Normal(50, 0.001)}
+    future = bg.predictive(priors, bg.NormalData([]), seed=0)
+    assert (future.mean(), future.std()) == pytest.approx((50, 1), abs=0.02)

@@ -155,3 +155,19 @@ def test_memory_does_not_grow_with_values_times_points():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 3000 * 3001 * 8 / 3
+
+
+def test_the_same_function_with_other_bounds_is_not_pooled():
+    for make in (
+        lambda bounds: bg.ModelData([0], lambda t: stats.norm(t), bounds=bounds),
+        lambda bounds: bg.Likelihood(lambda t: -(t**2) / 2, log=True, bounds=bounds),
+    ):
+        post = bg.posterior(bg.posterior(bg.Normal(0, 0.5**0.5), make(None)), make((0, 9)))
+        assert post.mean() == pytest.approx(stats.halfnorm.mean(scale=0.5))
+
+
+def test_a_second_grid_takes_the_bounds_given():
+    first = bg.posterior(bg.Triangle(0, 1, mode=0.5), bg.BinomialData(50, 100))
+    assert bg.grid(first, bg.BinomialData(50, 100), bounds=(0.2, 0.8)).support == (0.2, 0.8)
+    with pytest.raises(ValueError, match="only on its own points"):
+        bg.grid(bg.grid(FLAT, bg.BinomialData(1, 2)), bg.BinomialData(1, 2), bounds=(0.2, 0.8))

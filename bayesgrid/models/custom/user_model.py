@@ -3,7 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -66,10 +66,10 @@ class UserModel(Data):
     def cost(self) -> float:
         """The time that one θ takes, in density evaluations."""
 
-    def _log_likelihood(self, *theta: Array, tolerated: Errors = REJECTIONS) -> Array:
+    def _log_likelihood(self, *theta: Array) -> Array:
         if len(theta) == 1:
             theta = (np.clip(theta[0], *self._smooth_range),)
-        return self.total(*theta, tolerated=tolerated)
+        return self.total(*theta)
 
     def log_weight(self, *theta: Array) -> Array:
         if len(theta) > 1:
@@ -87,8 +87,12 @@ class UserModel(Data):
 
     def log_likelihood(self, theta: ArrayLike) -> Any:
         self.check_one_parameter()
-        function = partial(self._log_likelihood, tolerated=NO_NUMBER)
-        return elementwise(lambda x: log_within(function, x, self._stated), theta)
+        return elementwise(self._examined_log_weight, theta)
+
+    def _examined_log_weight(self, theta: Array) -> Array:
+        logs = self.log_weight(theta)
+        self.examine(theta[(logs == -np.inf) & np.isfinite(theta)])
+        return logs
 
     def terms(self) -> Terms:
         """Return `log_weight` as a sum of terms."""
@@ -127,9 +131,9 @@ class UserModel(Data):
         return ranges.accepted_range(self._probe, PROBES, self._at_probes, self._is_outside)
 
     def _is_outside(self, theta: float) -> bool:
-        """Whether a NaN at `theta` is the function's own answer, with no error or overflow."""
+        """Whether a NaN at `theta` is the function's own answer, with no mistake or overflow."""
         try:
-            self._total_at(np.float64(theta))
+            self._find_mistake([np.array([theta])], np.array([self._total_at(np.float64(theta))]))
         except Exception:
             return False
         return not self.overflows(theta)
@@ -195,7 +199,7 @@ class UserModel(Data):
             logs = self.total(*theta, tolerated=NO_NUMBER)
         except REJECTIONS as error:
             how = "give bounds=" if len(theta) == 1 else "use priors that rule them out"
-            error.add_note(f"The prior allows that. If the model takes no such values, {how}.")
+            error.add_note(f"If the model takes no such values, {how}.")
             raise
         self._find_mistake(theta, logs)
 
