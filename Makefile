@@ -16,11 +16,13 @@ BENCH_PYTHON ?= $(or $(lastword $(wildcard $(HOME)/.pyenv/versions/3.13*/bin/pyt
 # Only the browser's version of Python can compile the site, which then starts sooner.
 SITE_PYTHON ?= $(or $(lastword $(wildcard $(HOME)/.pyenv/versions/3.12*/bin/python)),$(shell command -v python3.12),$(BIN)/python)
 
-.PHONY: help lab test test-browser test-site notebooks handouts site api lint bench
+.PHONY: help install lab test test-browser test-site notebooks handouts site api lint bench
 .NOTPARALLEL:
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-14s %s\n", $$1, $$2}' Makefile
+
+install: $(VENV)/.has-kit ## only set up .venv, which has the bayesgrid command
 
 lab: $(VENV)/.has-kit ## open the start notebook (OPTIONS="--no-browser --port 8890")
 	$(BIN)/bayesgrid lab notebooks $(OPTIONS)
@@ -35,7 +37,7 @@ test-site: $(SITE_VENV)/.has-test ## drive the course site in Chromium (PYODIDE=
 	PYODIDE="$(PYODIDE)" $(SITE_VENV)/bin/python -m pytest tests/site $(OPTIONS)
 
 notebooks: $(VENV)/.has-test ## re-run the lectures and masters (or NOTEBOOKS="a.ipynb b.ipynb")
-	$(BIN)/python tools/run_notebooks.py $(NOTEBOOKS)
+	$(BIN)/bayesgrid check --update $(NOTEBOOKS)
 	$(if $(filter-out $(VARIED),$(RELEASED)),$(BIN)/bayesgrid release $(filter-out $(VARIED),$(RELEASED)))
 	$(if $(filter $(VARIED),$(RELEASED)),$(BIN)/bayesgrid release --variants 30 $(filter $(VARIED),$(RELEASED)))
 
@@ -89,5 +91,5 @@ $(SITE_VENV)/.has-site: pyproject.toml | $(BIN)/python
 	@touch $@
 
 $(SITE_VENV)/.has-test: $(SITE_VENV)/.has-site
-	@$(SITE_VENV)/bin/python -m pip install --quiet --editable ".[site,test]" playwright
+	@$(SITE_VENV)/bin/python -m pip install --quiet --editable ".[site,test]" playwright selenium
 	@touch $@

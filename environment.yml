@@ -22,11 +22,14 @@ dependencies:
   - nbclient>=0.10
   - nbconvert-core>=7.16.4
   - nbformat>=5.10.4
+  - nbval>=0.11
   - numpy>=2.0
   - openpyxl>=3.1.5
+  - packaging>=23.2
   - pandas>=2.2.2
   - pillow>=10.4
   - pygments>=2.18
+  - pytest>=8.2
   - pyyaml>=6.0.2
   - scipy>=1.15
   - tqdm>=4.66

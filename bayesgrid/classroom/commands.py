@@ -9,6 +9,7 @@ from bayesgrid.classroom import course, lab, links
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
     """Add the four commands to the `bayesgrid` parser."""
     _add_lab(subparsers)
+    _add_check(subparsers)
     _add_links(subparsers)
     _add_handouts(subparsers)
     _add_site(subparsers)
@@ -39,6 +40,34 @@ def _run_lab(arguments: argparse.Namespace) -> None:
     print(lab.copy_course(course.shipped_folder(), folder), flush=True)
     if not arguments.copy_only:
         lab.open_lab(folder, browser=not arguments.no_browser, port=arguments.port)
+
+
+def _add_check(subparsers: argparse._SubParsersAction) -> None:
+    parser = subparsers.add_parser(
+        "check",
+        help="see whether the notebooks still give what is saved in them",
+        description="Run each notebook under nbval against its saved outputs, and report its dead "
+        "links. Text and numbers are compared, and pictures are not.",
+    )
+    parser.add_argument(
+        "notebooks",
+        metavar="NOTEBOOK",
+        nargs="*",
+        type=Path,
+        help="default: all of the course that you are in, with later/ and the masters",
+    )
+    parser.add_argument(
+        "--update",
+        action="store_true",
+        help="save the new outputs, and list the sentences that still quote the old numbers",
+    )
+    parser.set_defaults(run=_run_check)
+
+
+def _run_check(arguments: argparse.Namespace) -> int:
+    from bayesgrid.classroom.check import check, update
+
+    return 0 if (update if arguments.update else check)(arguments.notebooks) else 1
 
 
 def _add_links(subparsers: argparse._SubParsersAction) -> None:
