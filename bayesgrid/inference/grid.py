@@ -88,6 +88,10 @@ def grid(prior: Any, data: Data, points: Any = None, bounds: Any = None) -> Any:
         points = checks.whole(points, "points", least=2, most=MOST_POINTS)
     if bounds is not None:
         bounds = checks.ordered(*checks.pair(bounds, "bounds"))
+    lay = partial(three_steps, prior, data)
+    is_default = not (points or bounds or isinstance(prior, Discrete))
+    if is_default and (usual := grid_choice.usual(lay, prior, data)):
+        return usual
     if isinstance(prior, Discrete):
         result = update_masses(prior, data, Grid)
         if points not in (None, result.values.size) or bounds not in (None, result.support):
@@ -96,10 +100,9 @@ def grid(prior: Any, data: Data, points: Any = None, bounds: Any = None) -> Any:
                 "bounds=."
             )
     elif bounds:
-        result = three_steps(prior, data, bounds, points or grid_choice.USUAL_POINTS)
+        result = lay(bounds, points or grid_choice.USUAL_POINTS)
     else:
-        result = grid_choice.chosen(partial(three_steps, prior, data), prior, data, points)
-    is_default = not (points or bounds or isinstance(prior, Discrete))
+        result = grid_choice.chosen(lay, prior, data, points)
     if message := complaint(result, is_default):
         warnings.warn(message, GridWarning, stacklevel=3)
     return result

@@ -9,7 +9,7 @@ import numpy as np
 from bayesgrid.distributions import Continuous
 from bayesgrid.inference.discrete_posterior import Grid
 from bayesgrid.inference.exact import overlap, update
-from bayesgrid.inference.grid_warnings import MISPLACED, Fit, moment_error
+from bayesgrid.inference.grid_warnings import MISPLACED, Fit, missed_share, moment_error
 from bayesgrid.inference.history import History
 from bayesgrid.models import Data
 from bayesgrid.numerics.find_mass import NoMassError
@@ -19,12 +19,34 @@ _COUNTS = [digit * 10**power + 1 for power in (3, 4, 5) for digit in (1, 2, 5)] 
 
 
 @np.errstate(all="ignore")
+def usual(lay: Callable[..., Grid], prior: Continuous, data: Data) -> Grid | None:
+    """Return the usual points on the whole range, if it is plain that `chosen` would take them."""
+    if prior.data or not data.has_one_peak:
+        return None
+    low, high = whole = _whole_range(prior, data)
+    if math.isinf(high - low):
+        return None
+    try:
+        result = lay(whole, USUAL_POINTS)
+    except NoMassError:
+        return None
+    # The end points have twice their true weight. Moving a share e across 1,000 steps changes the
+    # standard deviation s by up to 1000² e / 2s, and s is at least 1 / (√12 × heaviest) steps.
+    error, heaviest = missed_share(result) + (result.mass[0] + result.mass[-1]) / 2, result.mass.max()
+    return result if heaviest < 0.06 and error < min(1e-4, 5e-7 / heaviest) else None
+
+
+def _whole_range(prior: Continuous, data: Data) -> tuple[float, float]:
+    """The range of θ or, if that is infinite, the part of it that the prior covers."""
+    low, high = data.range_under(prior)
+    return overlap(prior, data, (low, high)) if math.isinf(high - low) else (low, high)
+
+
+@np.errstate(all="ignore")
 def chosen(lay: Callable[..., Grid], prior: Continuous, data: Data, points: int | None) -> Grid:
     """Return a grid on the default bounds. `lay` makes one from bounds and a number of points."""
     first, everything, _ = History.of(prior, data)
-    whole = everything.range_under(first)
-    if math.isinf(whole[1] - whole[0]):
-        whole = overlap(first, everything, whole)
+    whole = _whole_range(first, everything)
     finite = math.isfinite(whole[1] - whole[0])
     try:
         truth = update(first, everything)

@@ -49,32 +49,32 @@ def complaint(grid: Grid, is_default: bool) -> str:
 
 
 def _clearly_fits(grid: Grid) -> bool:
-    """A quick sufficient test, which spares most grids the cost of the true posterior.
+    return grid.mass.max() <= BLURRED and missed_share(grid) < CUT_OFF / 2
 
-    Any prior probability that the points miss, between them or beyond the ends, is multiplied
-    by the most that the likelihood can be there. That needs a likelihood with one peak.
+
+def missed_share(grid: Grid) -> float:
+    """Return a bound on the posterior probability that the points miss, without the true posterior.
+
+    Any prior probability that they miss, between them or beyond the ends, is multiplied by the
+    most that the likelihood can be there. That needs a likelihood with one peak.
     """
     prior, data = grid.prior, grid.data
-    if (
-        not (data.has_one_peak and prior.is_proper)
-        or len(grid._updates) > 1
-        or grid.mass.max() > BLURRED
-    ):
-        return False
+    if not (data.has_one_peak and prior.is_proper) or len(grid._updates) > 1:
+        return math.inf
     heights = np.exp(grid._log_prior)
     likelihood = np.exp(grid._log_likelihood - grid._log_likelihood.max())
     starts = np.arange(0, heights.size - 1, 20)
     edges = [data.bounds[0], *grid.values[starts].tolist(), grid.support[1], data.bounds[1]]
-    true = np.diff(prior._rough_cdf(np.array(edges)))
-    shown = np.add.reduceat(heights[:-1] + heights[1:], starts) * grid.step / 2
-    between = (np.abs(true[1:-1] - shown) + 1e-15) @ np.maximum.reduceat(likelihood, starts)
-    beyond = 0.0
+    below = prior._rough_cdf(np.array(edges))
+    true = below[1:] - below[:-1]
+    shown = np.add.reduceat(heights[:-1] + heights[1:], starts) * (grid.step / 2)
+    missed = (np.abs(true[1:-1] - shown) + 1e-15) @ np.maximum.reduceat(likelihood, starts)
     for side, inner in ((0, 1), (-1, -2)):
         if grid.support[side] not in (data.bounds[side], prior.support[side]):
             if likelihood[side] > likelihood[inner]:
-                return False
-            beyond += (abs(true[side]) + 1e-15) * likelihood[side]
-    return bool(between + beyond < CUT_OFF / 2 * grid.step * (heights @ likelihood))
+                return math.inf
+            missed += (abs(true[side]) + 1e-15) * likelihood[side]
+    return float(missed / (grid.step * (heights @ likelihood)))
 
 
 class Fit:
