@@ -8,7 +8,8 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import stats
+import pandas as pd
+from scipy import special, stats
 from timing import medians, milliseconds, print_header, print_row
 
 import bayesgrid as bg
@@ -44,6 +45,37 @@ def by_hand(log_densities: Any, bounds: tuple[float, float], threshold: float) -
     return [theta @ mass, median, theta[mass.argmax()], low, high, mass[theta > threshold].sum()]
 
 
+def logistic_jobs(x: Any, y: Any) -> dict[str, Any]:
+    """A logistic regression on `x`, which is an array or a pandas column, written three ways."""
+    prior = bg.Normal(0, 3)
+
+    def log_likelihood(slope: float) -> float:
+        return stats.bernoulli.logpmf(y, special.expit(slope * x)).sum()
+
+    def line(a: float, b: float) -> Any:
+        return stats.bernoulli(special.expit(a + b * x))
+
+    return {
+        "ModelData": lambda: bg.posterior(prior, bg.ModelData(y, lambda b: line(0, b))).mean(),
+        "ModelData, two parameters": lambda: bg.grid(
+            {"a": prior, "b": prior}, bg.ModelData(y, line)
+        ),
+        "Likelihood": lambda: bg.posterior(prior, bg.Likelihood(log_likelihood, log=True)).mean(),
+    }
+
+
+def race_pandas() -> None:
+    print_header("model", "rows", "on a pandas column, ms", "on an array, ms", "ratio")
+    for size in (23, 500):
+        rng = np.random.default_rng(size)
+        y = rng.random(size) < special.expit(x := rng.normal(size=size))
+        on_array = logistic_jobs(x, y)
+        for name, job in logistic_jobs(pd.Series(x), y).items():
+            column, array = medians(job, on_array[name])
+            times = milliseconds(column), milliseconds(array)
+            print_row(name, f"{size:,}", *times, f"{array / column:.2f}x")
+
+
 def main() -> None:
     print_header("job", "model", "values", "bayesgrid, ms", "by hand, ms", "ratio")
     kinds = ["smooth: Student t location", "kinked: Laplace location", "many peaks: a frequency"]
@@ -58,6 +90,8 @@ def main() -> None:
             our_time, their_time = medians(first, second)
             times = milliseconds(our_time), milliseconds(their_time)
             print_row(route.__name__, kind, f"{size:,}", *times, f"{their_time / our_time:.2f}x")
+    print()
+    race_pandas()
 
 
 if __name__ == "__main__":

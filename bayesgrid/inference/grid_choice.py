@@ -32,7 +32,10 @@ def usual(lay: Callable[..., Grid], prior: Continuous, data: Data) -> Grid | Non
         return None
     # The end points have twice their true weight. Moving a share e across 1,000 steps changes the
     # standard deviation s by up to 1000² e / 2s, and s is at least 1 / (√12 × heaviest) steps.
-    error, heaviest = missed_share(result) + (result.mass[0] + result.mass[-1]) / 2, result.mass.max()
+    error, heaviest = (
+        missed_share(result) + (result.mass[0] + result.mass[-1]) / 2,
+        result.mass.max(),
+    )
     return result if heaviest < 0.06 and error < min(1e-4, 5e-7 / heaviest) else None
 
 

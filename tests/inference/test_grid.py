@@ -159,3 +159,24 @@ def test_a_default_grid_says_when_its_mean_stands_for_nothing():
     with pytest.warns(bg.GridWarning, match="has no mean"):
         grid = bg.grid(stats.cauchy(), bg.NormalData([], std=1))
     assert grid.quantile(0.75) == pytest.approx(1, abs=grid.step)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_default_grid_is_right_to_a_step_with_or_without_the_quick_bound(seed):
+    rng = np.random.default_rng(seed)
+    a, b = 10 ** rng.uniform(0, 2.5, 2)
+    trials = int(10 ** rng.uniform(0, 4.5))
+    successes = rng.binomial(trials, rng.beta(a, b))
+    grid = bg.grid(bg.Beta(a, b), bg.BinomialData(successes, trials))
+    true = stats.beta(a + successes, b + trials - successes)
+    found = [grid.mean(), grid.std(), *grid.quantile([0.01, 0.5, 0.99])]
+    expected = [true.mean(), true.std(), *true.ppf([0.01, 0.5, 0.99])]
+    assert found == pytest.approx(expected, abs=grid.step)
+
+
+def test_a_spike_between_the_usual_points_is_not_missed():
+    prior = bg.Mixture([bg.Uniform(0, 1), bg.Uniform(0.80042, 0.80046)], [1, 0.002])
+    data = bg.BinomialData(14, 17)
+    spike = 0.002 * stats.binom.pmf(14, 17, 0.80044)
+    expected = (stats.beta.cdf(0.81, 15, 4) / 18 + spike) / (1 / 18 + spike)
+    assert bg.grid(prior, data).cdf(0.81) == pytest.approx(expected, abs=3e-4)

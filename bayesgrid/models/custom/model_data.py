@@ -23,7 +23,7 @@ from bayesgrid.models.custom.returned import log_density
 from bayesgrid.models.custom.user_model import UserModel
 from bayesgrid.models.outcomes import read_numbers
 
-_TERMS_AT_ONCE = 2**17
+_TERMS_AT_ONCE = 2**16
 _CALL_COST = 5000  # Building one SciPy distribution takes as long as this many densities.
 _SLOW_SIMULATIONS = 4000
 
