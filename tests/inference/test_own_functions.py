@@ -247,3 +247,25 @@ def test_a_long_call_shows_its_progress(monkeypatch, capsys):
     shown = capsys.readouterr().err
     assert shown.count("\n") == 1
     assert "Your model: 50 evaluations" in shown.split("\r")[-1]
+
+
+def test_a_guard_on_the_whole_array_cannot_spoil_a_few_values():
+    def model(t):
+        return stats.norm(50.0 if np.any(np.isclose(t, 0.02)) else t)
+
+    y, theta = np.linspace(-1, 3, 3000), np.arange(200) / 100
+    expected = [model(t).logpdf(y).sum() for t in theta]
+    assert bg.ModelData(y, model).log_likelihood(theta) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        lambda t: stats.norm(t, 2),
+        lambda t: stats.Normal(mu=t, sigma=2),
+        lambda t: stats.norm(max(t, -99), 2),
+    ],
+)
+def test_each_way_of_writing_a_model_predicts_the_same(model):
+    future = bg.predictive(bg.Normal(3, 1.5), bg.ModelData([], model), seed=0)
+    assert (future.mean(), future.std()) == pytest.approx((3, 2.5), abs=0.15)

@@ -1,7 +1,6 @@
 """Observations from a SciPy distribution that the user chooses."""
 
 import contextlib
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,19 +10,18 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from bayesgrid.common.functions import NO_NUMBER, REJECTIONS, Errors, one_by_one, spots_to_check
+from bayesgrid.common.functions import NO_NUMBER, REJECTIONS, Errors, one_by_one
 from bayesgrid.common.progress import advance
 from bayesgrid.common.types import Array
 from bayesgrid.distributions import as_distribution
 from bayesgrid.models.base import SIMULATIONS, Data
-from bayesgrid.models.custom import returned
-from bayesgrid.models.custom.columns import columns
+from bayesgrid.models.custom import returned, simulation
+from bayesgrid.models.custom.columns import TERMS_AT_ONCE, by_columns, columns
 from bayesgrid.models.custom.long_sums import Terms
 from bayesgrid.models.custom.returned import log_density
 from bayesgrid.models.custom.user_model import UserModel
 from bayesgrid.models.outcomes import read_numbers
 
-_TERMS_AT_ONCE = 2**16
 _CALL_COST = 5000  # Building one SciPy distribution takes as long as this many densities.
 _SLOW_SIMULATIONS = 4000
 
@@ -92,7 +90,7 @@ class ModelData(UserModel):
     def total(self, *theta: Array, tolerated: Errors = REJECTIONS) -> Array:
         if not self.size:
             return np.zeros(theta[0].size)
-        logs = self._by_columns(self._row_totals, self._total_at, theta, self._length)
+        logs = self._by_columns(theta) if theta[0].size > 3 else None
         return one_by_one(self._total_at, theta, tolerated) if logs is None else logs
 
     @property
@@ -100,45 +98,26 @@ class ModelData(UserModel):
         """How many densities one θ takes."""
         return self.size if self._seen.covariates else max(self._distinct.size, 1)
 
-    def _row_totals(self, source: Any) -> Array:
-        """The log likelihood for each row of a model that was given columns of θ."""
+    def _row_totals(self, *theta: Array) -> Array:
+        """The log likelihood for each row of a column of θ."""
+        source = self.model(*theta)
         if self._distinct.size < self.size and not self._seen.covariates:
             with contextlib.suppress(ValueError):  # Covariates do not broadcast with fewer values.
                 return log_density(source, self._distinct) @ self._counts
         return log_density(source, self._batches[:, None]).sum(axis=(0, 2))
 
-    def _by_columns(
-        self,
-        of_rows: Callable[[Any], Array],
-        at_one: Callable[..., float],
-        theta: Sequence[Array],
-        length: int,
-    ) -> Array | None:
-        """A number for each θ from columns of them, if spot checks by `at_one` agree with it."""
-        if theta[0].size < 4:
-            return None
+    def _by_columns(self, theta: Sequence[Array]) -> Array | None:
+        logs = by_columns(self._row_totals, self._total_at, theta, self._length)
         self._seen.tried = True
-        results, rows = np.empty(theta[0].size), max(1, _TERMS_AT_ONCE // length)
-        # A model with an `if` refuses a column. One that uses np.mean mixes its values up.
-        with contextlib.suppress(Exception):
-            for start in range(0, results.size, rows):
-                part = slice(start, start + rows)
-                results[part] = of_rows(self.model(*columns([x[part] for x in theta])))
-                advance(results[part].size)
-            spots = spots_to_check(results)
-            alone = one_by_one(at_one, [x[spots] for x in theta], ())
-            if np.allclose(alone, results[spots], rtol=1e-9, atol=1e-9, equal_nan=True):
-                return results
-        self._seen.refused_column = True
-        return None
+        self._seen.refused_column |= logs is None
+        return logs
 
     @property
     @np.errstate(all="ignore")
     def _habits(self) -> _Seen:
         """What the model has done, once it has been tried somewhere."""
         if not self._seen.tried:
-            theta = [np.linspace(0.1, 0.9, 5).clip(*self._stated)] * len(self.parameters)
-            self._by_columns(self._row_totals, self._total_at, theta, self._length)
+            self._by_columns([np.linspace(0.1, 0.9, 5).clip(*self._stated)] * len(self.parameters))
         return self._seen
 
     @property
@@ -155,8 +134,8 @@ class ModelData(UserModel):
         result = np.full(theta.size, np.nan)
         theta = np.clip(theta, *self._smooth_range)
         with contextlib.suppress(*REJECTIONS):
-            for start in range(0, theta.size, _TERMS_AT_ONCE):
-                part = slice(start, start + _TERMS_AT_ONCE)
+            for start in range(0, theta.size, TERMS_AT_ONCE):
+                part = slice(start, start + TERMS_AT_ONCE)
                 source = self.model(*columns([theta[part]]))
                 result[part] = log_density(source, self._distinct[which[part], None]).ravel()
                 advance(result[part].size // self._distinct.size)
@@ -219,21 +198,10 @@ class ModelData(UserModel):
             )
 
     def rounding_error(self, theta: Array) -> float:
-        errors = [0.0]
-        for value in theta:
-            with contextlib.suppress(*REJECTIONS):
-                if not (changes := returned.last_bit_changes(self.model(value), self._batches)):
-                    continue
-                # The errors of equal observations add up, and those of others partly cancel.
-                changes = np.nan_to_num(changes, posinf=0, neginf=0)
-                errors.append(np.linalg.norm(changes * self._weights))
-        return float(max(errors))
+        def at_one(value: float) -> float:
+            return returned.rounding_error(self.model(value), self._batches)
 
-    @property
-    def _weights(self) -> Array:
-        if self._seen.covariates:
-            return np.sqrt(len(self._batches))
-        return np.sqrt(self._counts[self._distinct.searchsorted(self._batches)])
+        return float(np.fmax.reduce(one_by_one(at_one, [theta], REJECTIONS), initial=0))
 
     def why_impossible(self, *theta: Array) -> str:
         if reason := super().why_impossible(*theta):
@@ -257,25 +225,7 @@ class ModelData(UserModel):
         return _SLOW_SIMULATIONS if self._habits.refused_column else SIMULATIONS
 
     def simulate(self, rng: np.random.Generator, *theta: Array) -> Array:
-        typical = self.values[0] if self.size else 1.0
-
-        def density_at(*point: float) -> float:
-            return _one_density(self.model(*point), typical)
-
-        def draw_at(*point: float) -> float:
-            if math.isnan(_one_density(source := self.model(*point), typical)):
-                return math.nan
-            return returned.draw(source, rng)[0]
-
-        logs = self._by_columns(
-            lambda s: log_density(s, typical).ravel(), density_at, theta, self._length
-        )
-        if logs is None:
-            new = one_by_one(draw_at, theta, NO_NUMBER)
-        else:
-            new, taken = logs * np.nan, ~np.isnan(logs)
-            if taken.any():
-                new[taken] = returned.draw(self.model(*columns([x[taken] for x in theta])), rng)
+        new = simulation.observations(self.model, rng, theta, self.values[0] if self.size else 1.0)
         rejected = np.transpose(theta)[np.isnan(new)]
         if any(self.overflows(*point) for point in rejected[:20]):
             raise ValueError("The model's calculation overflows at some probable values of θ.")
@@ -295,13 +245,3 @@ class ModelData(UserModel):
             return super().repeated(theta, rng)
         values = as_distribution(source).quantile(rng.random(self.size))
         return ModelData(values, self.model, self._given)
-
-
-def _one_density(source: Any, value: float) -> float:
-    logs = log_density(source, value)
-    if logs.size > 1:
-        raise ValueError(
-            "This model differs from one observation to the next. To predict, give a "
-            "ModelData whose model describes the one new observation."
-        )
-    return logs.item()

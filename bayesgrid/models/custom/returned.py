@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from bayesgrid.common.types import Array
-from bayesgrid.distributions import Distribution
 from bayesgrid.distributions.internal.from_scipy import arguments_of, is_discrete
 
 
@@ -61,24 +60,19 @@ def missing_parameters(source: Any) -> np.ndarray:
     return np.isnan(np.broadcast_arrays(*map(np.asarray, arguments), 0.0)).any(axis=0).ravel()
 
 
-def last_bit_changes(source: Any, values: Array) -> list[Array]:
-    """Return how each log mass changes if one argument moves by its last bit, for each argument.
+def rounding_error(source: Any, values: Array) -> float:
+    """Return how far the sum of log masses moves when each argument moves by its last bit.
 
-    That is large where a probability is very near 1. A density is not affected.
+    That is far where a probability is very near 1. A density is not affected.
     """
     if not (hasattr(source, "dist") and is_discrete(source)):
-        return []
-    given, logs = arguments_of(source), source.logpmf(values)
-    return [
-        source.dist.logpmf(values, **given | {name: np.nextafter(np.asarray(x, float), 0)}) - logs
-        for name, x in given.items()
-        if np.any(np.mod(x, 1))  # Whole numbers are exact.
-    ]
-
-
-def draw(source: Any, rng: np.random.Generator) -> Array:
-    """Return one draw from each of the distributions that `source` holds."""
-    if isinstance(source, Distribution):
-        return source.sample(1, rng).values
-    new = source.rvs(random_state=rng) if hasattr(source, "rvs") else source.sample(rng=rng)
-    return np.asarray(new, float).ravel()
+        return 0.0
+    given, logs, squares = arguments_of(source), source.logpmf(values), 0.0
+    for name, x in given.items():
+        if np.any(np.mod(x, 1)):  # Whole numbers are exact.
+            moved = given | {name: np.nextafter(np.asarray(x, float), 0)}
+            changes = source.dist.logpmf(values, **moved) - logs
+            # Equal changes add up. Different ones partly cancel, as independent errors do.
+            sizes, counts = np.unique(changes[np.isfinite(changes)], return_counts=True)
+            squares += np.square(sizes * counts).sum()
+    return float(np.sqrt(squares))
