@@ -125,6 +125,16 @@ def test_dead_links_are_reported(run, write_notebook):
     assert (status, links) == (1, ["3.ipynb", "2%20b.ipynb#Three", "data/g.png", "#nowhere"])
 
 
+def test_a_link_to_a_file_that_students_do_not_get_is_reported(run, write_notebook):
+    links = ["plot.png", "data/plot.png", "../private/hw.ipynb"]
+    write_notebook(Path("notebooks/1.ipynb"), " ".join(f"[a]({link})" for link in [*links, "data"]))
+    for link in links:
+        write_notebook(Path("notebooks", link), "")
+    status, said = run("notebooks/1.ipynb")
+    reported = [line.split()[2] for line in said.splitlines() if "students do not get" in line]
+    assert (status, reported) == (1, ["plot.png", "../private/hw.ipynb"])
+
+
 def test_a_students_copy_is_run_but_never_given_outputs(run):
     path = Path("notebooks/homework/hw.ipynb")
     path.parent.mkdir(parents=True)

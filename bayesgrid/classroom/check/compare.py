@@ -14,7 +14,10 @@ from nbformat import NotebookNode
 from bayesgrid.classroom.check.notebooks import is_students_copy
 from bayesgrid.classroom.check.rerun import CELL_SECONDS, SANITIZER, is_skipped, without_colours
 
+# As in cli.py, jsonschema is kept from loading a slow checker of URLs.
+PYTEST = "import sys, pytest; sys.modules['rfc3987_syntax'] = None; sys.exit(pytest.main())"
 OPTIONS = [
+    "-pnbval.plugin",
     "--nbval",
     "--nbval-current-env",
     f"--nbval-sanitize-with={SANITIZER}",
@@ -58,10 +61,12 @@ def _nbval_failures(notebook: NotebookNode, folder: Path) -> dict[int, str]:
     if copy.nbformat_minor < 5:
         del copy.cells[0]["id"]
     environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}
+    # Another installed plugin, such as pytest-randomly, could change the order of the cells.
+    environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     with TemporaryDirectory() as scratch:
         nbformat.write(copy, Path(scratch, "notebook.ipynb"))
         Path(scratch, "pytest.ini").touch()
-        command = [sys.executable, "-m", "pytest", *OPTIONS, "notebook.ipynb"]
+        command = [sys.executable, "-c", PYTEST, *OPTIONS, "notebook.ipynb"]
         done = subprocess.run(command, cwd=scratch, env=environment, capture_output=True)
         if done.returncode not in (0, 1) or not Path(scratch, "report.xml").is_file():
             output = (done.stdout + done.stderr).decode(errors="replace")

@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 
+from bayesgrid.classroom import course
 from bayesgrid.classroom.check.notebooks import home, read
 from bayesgrid.common.own_course import OwnCourse, held_back
 
@@ -26,7 +27,16 @@ def dead_links(notebook: NotebookNode, path: Path) -> list[str]:
         target = _locate(place.parent / unquote(address.path)) if address.path else path
         if target is None or not _has_anchor(target, unquote(address.fragment)):
             dead.append(link)
+        elif own and address.path and not _is_for_students(target, own.notebooks):
+            dead.append(f"{link} (students do not get it: move it to notebooks/data/)")
     return dead
+
+
+def _is_for_students(target: Path, notebooks: Path) -> bool:
+    """Whether the file or folder is published, or will be once it moves back from `later/`."""
+    files = [notebooks / name for name in course.find(notebooks, *course.FOR_STUDENTS)]
+    files += held_back(notebooks).values()
+    return any(file.resolve().is_relative_to(target) for file in files)
 
 
 def _pages(notebook: NotebookNode) -> Iterator[BeautifulSoup]:
