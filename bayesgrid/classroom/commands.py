@@ -1,14 +1,16 @@
-"""The `lab`, `links`, `handouts` and `site` commands."""
+"""The `lab`, `course`, `check`, `links`, `handouts` and `site` commands."""
 
 import argparse
 from pathlib import Path
 
 from bayesgrid.classroom import course, lab, links
+from bayesgrid.common.own_course import OwnCourse
 
 
 def add_commands(subparsers: argparse._SubParsersAction) -> None:
-    """Add the four commands to the `bayesgrid` parser."""
+    """Add the commands to the `bayesgrid` parser."""
     _add_lab(subparsers)
+    _add_course(subparsers)
     _add_check(subparsers)
     _add_links(subparsers)
     _add_handouts(subparsers)
@@ -20,14 +22,15 @@ def _add_lab(subparsers: argparse._SubParsersAction) -> None:
         "lab",
         help="copy the lectures and homework to a folder and open JupyterLab",
         description="Copy the lectures, their data and the homework into DIR, and open the start "
-        "notebook in JupyterLab. A file that is already there is never overwritten.",
+        "notebook in JupyterLab. A file that is already there is never overwritten. "
+        "Given a notebook, or in a course of your own, it opens that and copies nothing.",
     )
     parser.add_argument(
         "folder",
         metavar="DIR",
         nargs="?",
         type=Path,
-        help=f"default: ./{lab.DEFAULT_FOLDER}, or this folder if it is already a copy",
+        help=f"default: ./{lab.DEFAULT_FOLDER}, or this folder if it is a copy or a course",
     )
     parser.add_argument("--copy-only", action="store_true", help="stop before opening JupyterLab")
     parser.add_argument("--no-browser", action="store_true", help="only print the address to open")
@@ -36,10 +39,59 @@ def _add_lab(subparsers: argparse._SubParsersAction) -> None:
 
 
 def _run_lab(arguments: argparse.Namespace) -> None:
-    folder = arguments.folder or lab.default_folder()
-    print(lab.copy_course(course.shipped_folder(), folder), flush=True)
+    if place := lab.place_to_open(arguments.folder):
+        folder, start = place
+        print(f"Nothing is copied to {folder}", flush=True)
+    else:
+        own = OwnCourse.around(Path())
+        source = own.notebooks if own else course.shipped_folder()
+        folder = arguments.folder or lab.default_folder()
+        start = course.first_lecture(source) or Path()
+        print(lab.copy_course(source, folder), flush=True)
     if not arguments.copy_only:
-        lab.open_lab(folder, browser=not arguments.no_browser, port=arguments.port)
+        browser = not arguments.no_browser
+        lab.open_lab(folder, browser=browser, port=arguments.port, start=start.as_posix())
+
+
+def _add_course(subparsers: argparse._SubParsersAction) -> None:
+    parser = subparsers.add_parser(
+        "course",
+        help="start a course of your own, or bring it up to date",
+        description="Write a small repository with the notebooks, this version of the kit and the "
+        "files that publish them. Run again with a newer kit, it updates what you have not "
+        "edited, adds what is new, and lists the corrections that your edited files are missing.",
+    )
+    parser.add_argument("folder", metavar="DIR", type=Path, help="a new folder, or your course")
+    options = parser.add_mutually_exclusive_group()
+    options.add_argument(
+        "--diff",
+        metavar="FILE",
+        nargs="*",
+        help="only show the corrections that these files are missing (default: all)",
+    )
+    options.add_argument(
+        "--keep",
+        metavar="FILE",
+        nargs="*",
+        help="stop listing the corrections that these files are missing now (default: all)",
+    )
+    options.add_argument(
+        "--restore",
+        metavar="FILE",
+        nargs="+",
+        default=[],
+        help="write the kit's version of files that you deleted or moved away",
+    )
+    parser.set_defaults(run=_run_course)
+
+
+def _run_course(arguments: argparse.Namespace) -> None:
+    from bayesgrid.classroom.own import show_corrections, write_course
+
+    if arguments.diff is not None:
+        print(show_corrections(arguments.folder, arguments.diff))
+    else:
+        print(write_course(arguments.folder, keep=arguments.keep, restore=arguments.restore))
 
 
 def _add_check(subparsers: argparse._SubParsersAction) -> None:
@@ -98,7 +150,7 @@ def _add_lectures_folder(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         nargs="?",
         type=Path,
-        help="the folder of lectures (default: the copy you are in, or else the kit's own)",
+        help="the folder of lectures (default: your course or copy, or else the kit's own)",
     )
 
 

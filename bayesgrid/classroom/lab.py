@@ -9,6 +9,7 @@ from urllib.parse import quote
 from bayesgrid.classroom import course
 from bayesgrid.classroom.later import as_published
 from bayesgrid.common.files import write_whole
+from bayesgrid.common.own_course import OwnCourse
 
 DEFAULT_FOLDER = "bayesgrid-notebooks"
 
@@ -42,6 +43,8 @@ def copy_course(source: Path, folder: Path) -> CopyReport:
     report = CopyReport(folder.expanduser().resolve())
     if report.folder.is_file():
         raise ValueError(f"{folder} is a file. Name a folder to copy the notebooks into.")
+    if report.folder == source.resolve():
+        return report
     for name in course.find(source, *course.FOR_STUDENTS):
         target, content = report.folder / name, as_published(source, name)
         if not os.path.lexists(target):
@@ -50,6 +53,27 @@ def copy_course(source: Path, folder: Path) -> CopyReport:
         elif not target.is_file() or target.read_bytes() != content:
             report.kept.append(name)
     return report
+
+
+def place_to_open(given: Path | None) -> tuple[Path, Path] | None:
+    """The folder to serve and the path to open in it, if `given` is to be opened as it stands.
+
+    That holds for a notebook and for anything in a course. Other folders get a copy first.
+    """
+    path = (given or Path()).expanduser().resolve()
+    own = OwnCourse.around(path)
+    if own is None and path.suffix != ".ipynb":
+        return None
+    if not path.exists():
+        raise ValueError(f"There is no notebook or folder called {given}.")
+    if own is None:
+        here = Path.cwd().resolve()
+        root = here if path.is_relative_to(here) else path.parent
+        return root, path.relative_to(root)
+    root, notebooks = own.root.resolve(), own.notebooks.resolve()
+    if path in (root, notebooks):
+        return root, Path(own.notebooks.name, course.first_lecture(notebooks) or "")
+    return root, path.relative_to(root)
 
 
 def open_lab(

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
@@ -59,3 +60,9 @@ def without_links(markdown: str, names: Collection[str]) -> str:
         markdown = re.sub(rf"(?i)\[{_TEXT}\]\[{label}\]", r"\g<text>", markdown)
         markdown = re.sub(rf"(?i)\[({label})\](?:\[\])?(?!\()", r"\1", markdown)
     return markdown
+
+
+if __name__ == "__main__":  # For a course's postBuild, in Binder's copy of the repository.
+    notebooks = Path(sys.argv[1])
+    for each in course.find(notebooks, course.LECTURES, course.HOMEWORK):
+        (notebooks / each).write_bytes(as_published(notebooks, each))

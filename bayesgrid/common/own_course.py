@@ -37,9 +37,9 @@ def held_back(notebooks: Path) -> dict[str, Path]:
     return {path.name: path for path in paths if path.parent.name != ".ipynb_checkpoints"}
 
 
-def master_path(given: Path) -> Path:
+def master_path(argument: str | Path) -> Path:
     """The master that a command's argument means. In a course, a bare name is in `private/`."""
-    course = OwnCourse.around(Path())
+    given, course = Path(argument), OwnCourse.around(Path())
     if course is None or len(given.parts) != 1 or given.is_file():
         return given
     return course.private / f"{given.name.removesuffix('.ipynb')}.ipynb"

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from bayesgrid.classroom import course, lab
+from bayesgrid.cli import main
 
 FOR_STUDENTS = {
     "00-start-here.ipynb",
@@ -65,3 +66,14 @@ def test_running_again_inside_a_copy_uses_that_copy(source, monkeypatch):
     assert course.nearest_folder() == course.shipped_folder()
     monkeypatch.chdir(source)
     assert lab.default_folder() == course.nearest_folder() == Path()
+
+
+def test_a_notebook_is_opened_and_nothing_is_copied_beside_it(source, monkeypatch):
+    before, opened = contents(source), []
+    monkeypatch.setattr(
+        lab, "open_lab", lambda folder, **how: opened.append((folder, how["start"]))
+    )
+    monkeypatch.chdir(source)
+    assert main(["lab", "instructor/hw1.ipynb"]) == 0
+    assert main(["lab", "instructor/hw9.ipynb"]) == 1
+    assert (opened, contents(source)) == ([(source, "instructor/hw1.ipynb")], before)
