@@ -269,3 +269,15 @@ def test_a_guard_on_the_whole_array_cannot_spoil_a_few_values():
 def test_each_way_of_writing_a_model_predicts_the_same(model):
     future = bg.predictive(bg.Normal(3, 1.5), bg.ModelData([], model), seed=0)
     assert (future.mean(), future.std()) == pytest.approx((3, 2.5), abs=0.15)
+
+
+def positive_size(n):
+    CALLS.append(n)
+    return float(n >= 3) / n
+
+
+def test_a_discrete_prior_calls_the_function_within_its_span_only():
+    CALLS.clear()
+    post = bg.posterior(bg.Discrete([1, 2, 3, 6]), bg.Likelihood(positive_size))
+    assert post.pmf(3) == pytest.approx(2 / 3)
+    assert (np.hstack(CALLS).min(), np.hstack(CALLS).max()) == (1, 6)

@@ -1,6 +1,7 @@
 """Refuse a posterior that zeros have cut into, unless they are true zeros of prior or model."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import scipy
 from bayesgrid.common.types import Array
 from bayesgrid.distributions import Continuous, Discrete
 from bayesgrid.distributions.internal.integrated import Integrated
-from bayesgrid.models.base import Data, Priors
+from bayesgrid.models.base import Data, Priors, log_product
 from bayesgrid.models.custom.rounding import LATEST, USE_LOGS, check_at_values
 from bayesgrid.models.custom.steps import DEPTH, edges_with_mass, ends_in_rounding
 from bayesgrid.numerics.find_mass import NoMassError
@@ -30,7 +31,7 @@ class _Line(NamedTuple):
     """A straight line through the parameters, and log prior × likelihood at sorted `t` on it."""
 
     point: Callable[[Any], Sequence[Any]]
-    log_prior: Function
+    log_product: Function
     t: Array
     logs: Array
 
@@ -135,12 +136,8 @@ def _lines(data: Data, priors: Priors, theta: Sequence[Array], logs: Array) -> I
     """Lines that cross from the posterior's mass into its zeros. For one parameter, its axis."""
     if len(theta) == 1:
         prior: Any = priors[0]
-        if isinstance(prior, Discrete):
-            allowed = prior.log_mass > -np.inf
-            table = prior.values[allowed], prior.log_mass[allowed]
-            yield _Line(lambda t: [t], lambda t: np.interp(t, *table), theta[0], logs)
-        else:
-            yield _Line(lambda t: [t], prior.log_weight, theta[0], logs)
+        kind = _between_values if isinstance(prior, Discrete) else _of_density
+        yield _Line(lambda t: [t], partial(kind, prior, data), theta[0], logs)
         return
     points, zero = np.transpose(theta), logs == -np.inf
     high = np.flatnonzero(logs > logs.max() - 2 * DEPTH)
@@ -156,6 +153,17 @@ def _lines(data: Data, priors: Priors, theta: Sequence[Array], logs: Array) -> I
         yield _segment(data, points[inside[k]], points[outside[k]], logs[inside[k]])
 
 
+def _of_density(prior: Continuous, data: Data, theta: Array) -> Array:
+    return log_product(prior, data.log_weight, theta)
+
+
+def _between_values(prior: Discrete, data: Data, theta: Array) -> Array:
+    """Log prior × likelihood with the prior's masses interpolated, and θ kept to their span."""
+    allowed = prior.log_mass > -np.inf
+    x, log_mass = prior.values[allowed], prior.log_mass[allowed]
+    return np.interp(theta, x, log_mass) + data.log_weight_on(theta.clip(x[0], x[-1]))
+
+
 def _segment(data: Data, inside: Array, outside: Array, height: float) -> _Line:
     """The line from `inside` to `outside`, with the prior held constant."""
 
@@ -163,16 +171,14 @@ def _segment(data: Data, inside: Array, outside: Array, height: float) -> _Line:
         return [a + (b - a) * (t - _START) for a, b in zip(inside, outside, strict=True)]
 
     log_prior = height - data.log_weight(*inside[:, None])[0]
-    return _Line(point, lambda t: log_prior, _START + np.arange(2.0), np.array([height, -np.inf]))
+    ends, logs = _START + np.arange(2.0), np.array([height, -np.inf])
+    return _Line(point, lambda t: log_prior + data.log_weight(*point(t)), ends, logs)
 
 
 def _check_line(
     data: Data, models: Sequence["UserModel"], priors: Priors, line: _Line, floor: float
 ) -> None:
     """Look for an error, overflow or rounding where the line falls to zero from above `floor`."""
-
-    def along(t: Array) -> Array:
-        return line.log_prior(t) + data.log_weight(*line.point(t))
 
     def is_inner(t: float) -> bool:
         # The end of a density's range is a single point, and holds no probability.
@@ -182,13 +188,13 @@ def _check_line(
     high = np.convolve(line.logs > floor, [1, 0, 1])[1:-1] > 0
     beside = filter(is_inner, line.t[high & (line.logs == -np.inf)][:_MOST_EXAMINED])
     _examine(data, models, line.point(np.fromiter(beside, float)))
-    for edge, inside, outside in edges_with_mass(along, line.t, line.logs, floor):
+    for edge, inside, outside in edges_with_mass(line.log_product, line.t, line.logs, floor):
         if not is_inner(outside):
             continue
         _examine(data, models, line.point(np.array([outside])))
         if any(model.overflows(*_own(data, model, line.point(outside))) for model in models):
             cause = "the model's calculation overflows or underflows"
-        elif ends_in_rounding(along, edge, inside - outside):
+        elif ends_in_rounding(line.log_product, edge, inside - outside):
             cause = "a probability is too small for a floating-point number, or too near 1"
         else:
             continue
