@@ -117,35 +117,6 @@ def numeric_column(values: Any, name: str) -> Array:
     return result
 
 
-def chain_rows(chains: Any, axis: Any) -> NDArray[Any]:
-    """Return Markov chains as an array with one in each row."""
-    try:
-        array = np.asanyarray(chains)
-    except ValueError:
-        raise ValueError("The chains must all have the same length.") from None
-    if array.ndim != 2:
-        raise ValueError(
-            f"Give the chains of one quantity, as an array with two axes, not {array.ndim}. "
-            'From PyMC that is idata.posterior["theta"].'
-        )
-    if "chain" in (labels := getattr(chains, "dims", ())):
-        if axis not in (None, labels.index("chain"), labels.index("chain") - 2):
-            raise ValueError(f"chain_axis is {axis}, but the array's axes are {labels}.")
-        axis = labels.index("chain")
-    if axis not in (0, 1, -1, -2):
-        raise TypeError(
-            f"The shape is {array.shape}. Say which axis counts the chains: chain_axis=0 if each "
-            "row is a chain, or chain_axis=1 if each column is."
-        )
-    rows = np.moveaxis(array, axis, 0)
-    if rows.shape[1] < max(4, len(rows)):
-        raise ValueError(
-            f"With chain_axis={axis} there are {len(rows):,} chains of only {rows.shape[1]:,} "
-            "draws each. Is it the other axis that counts the chains?"
-        )
-    return rows
-
-
 def weights_column(values: Any) -> Array:
     """Return weights that are not negative and not all zero."""
     weights = numeric_column(values, "weights")

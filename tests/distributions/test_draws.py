@@ -285,10 +285,19 @@ def test_the_axis_of_chains_is_never_guessed():
     assert (bg.Draws.from_chains(chains.view(Labelled)).values == chains.T.ravel()).all()
     for call, message in [
         (lambda: bg.Draws.from_chains(chains), "Say which axis"),
-        (lambda: bg.Draws.from_chains(chains, chain_axis=0), "the other axis"),
+        (lambda: bg.Draws.from_chains(chains[:, :3], chain_axis=0), "the other axis"),
         (lambda: bg.Draws.from_chains(chains.view(Labelled), chain_axis=0), "axes are"),
-        (lambda: bg.Draws.from_chains(chains[..., None], chain_axis=1), "one quantity"),
+        (lambda: bg.Draws.from_chains(np.dstack([chains, chains]), chain_axis=1), "one quantity"),
         (lambda: bg.Draws.from_chains([[1, 2, 3, 4], [1, 2]], chain_axis=0), "same length"),
     ]:
         with pytest.raises((TypeError, ValueError), match=message):
             call()
+
+
+def test_simulated_counts_have_a_pmf():
+    data = bg.ModelData([4, 7], lambda rate: stats.poisson(rate))
+    predicted = bg.predictive(bg.posterior(bg.Gamma(2, rate=1), data), seed=1)
+    assert predicted.pmf(6) == np.mean(predicted.values == 6) > 0
+    assert (predicted / 10).pmf([0.3, 0.35]).tolist() == [np.mean(predicted.values == 3), 0]
+    with pytest.raises(bg.UndefinedError, match=r"d\.prob"):
+        bg.Normal(0, 1).sample(100).pmf(0)

@@ -13,8 +13,9 @@ from bayesgrid.common.errors import UndefinedError
 from bayesgrid.common.formatting import format_percent
 from bayesgrid.common.functions import SavedFunction, no_answer
 from bayesgrid.common.types import Array, read_only
-from bayesgrid.distributions.base import Distribution, Region
+from bayesgrid.distributions.base import Distribution, Region, elementwise
 from bayesgrid.distributions.discrete import Discrete
+from bayesgrid.distributions.draws import chains as markov
 from bayesgrid.distributions.draws import errors
 from bayesgrid.distributions.draws.array import DrawArray
 from bayesgrid.distributions.draws.errors import Dependence
@@ -30,7 +31,8 @@ class Draws(DrawArray):
     ----------
     values : array_like
         One column of finite numbers, in the order drawn. Standard errors allow for the
-        correlation in a Markov chain. For several chains, use `from_chains`.
+        correlation in a Markov chain. Chains are recognised where xarray or pandas labels them,
+        as from ``arviz.extract``. For a plain array of several, use `from_chains`.
 
     Attributes
     ----------
@@ -53,27 +55,37 @@ class Draws(DrawArray):
     source: Distribution | None = None
 
     def __init__(self, values: ArrayLike) -> None:
-        if sum(length > 1 for length in np.shape(values)) > 1:
-            raise ValueError(
-                f"Draws must be one column of values, but the shape is {np.shape(values)}. Choose "
-                "one column or, for chains of one quantity, say which axis counts the chains: "
-                "Draws.from_chains(array, chain_axis=0)."
-            )
+        self._fill(*markov.read_column(values))
+
+    def _fill(self, values: ArrayLike, positions: np.ndarray | None) -> None:
+        """Set the values. Each row of `positions`, if known, says where one chain's draws are."""
         self.values = checks.numeric_column(values, "draws")
         if not self.values.size:
             raise ValueError("There are no draws: the list is empty.")
+        if positions is None:
+            return
+        rows = self.values[positions]
+        dependence = Dependence(chains=len(rows), faults=markov.faults(rows))
+        if not np.array_equal(positions.ravel(), np.arange(self.size)):
+            # Shuffled draws keep their order, so that they still pair with other parameters'.
+            effective = dependence.effective_size(rows.ravel())
+            dependence = dependence._replace(chains=1, resampled_from=effective)
+        self._dependence = dependence
+        for note in dependence.faults:
+            warnings.warn(note, stacklevel=3)
 
     @classmethod
     def from_chains(cls, chains: Any, chain_axis: int | None = None) -> "Draws":
-        """Join several Markov chains of one quantity, and warn if they disagree.
+        """Join several Markov chains of one quantity, and warn if they disagree or never move.
 
         Parameters
         ----------
         chains : array_like
-            Two-dimensional, with each chain in the order drawn.
+            Two-dimensional, with each chain in the order drawn. A third axis of length 1, as
+            from emcee, is ignored.
         chain_axis : {0, 1}
             0 if each row is a chain, as in PyMC; 1 if each column is, as in Stan and emcee. It
-            can be left out only for an xarray with a dimension called "chain".
+            can be left out only where xarray or pandas labels the chains.
 
         Examples
         --------
@@ -83,11 +95,8 @@ class Draws(DrawArray):
         >>> bg.Draws.from_chains(chains, chain_axis=0)
         Draws(4,000 values in 4 chains)
         """
-        rows = checks.chain_rows(chains, chain_axis)
-        draws = cls(rows.ravel())
-        draws._dependence = Dependence(chains=len(rows))
-        for note in draws._notes:
-            warnings.warn(note, stacklevel=2)
+        draws = cls.__new__(cls)
+        draws._fill(*markov.read_chains(chains, chain_axis))
         return draws
 
     @classmethod
@@ -109,7 +118,8 @@ class Draws(DrawArray):
             draws.parameter_range = source.parameter_range
             draws._parameters = frozenset(x._replace(pairing=pairing) for x in source._parameters)
         upstream = source._effective(source.values) if isinstance(source, Draws) else math.inf
-        draws._dependence = Dependence(independent=True, resampled_from=upstream)
+        faults = source._notes if isinstance(source, Draws) else ()
+        draws._dependence = Dependence(independent=True, resampled_from=upstream, faults=faults)
         draws._from_points = isinstance(source, Discrete)
         draws._streams = ((stream, object()),) if stream else ()
         return draws
@@ -129,7 +139,8 @@ class Draws(DrawArray):
 
     @cached_property
     def _notes(self) -> tuple[str, ...]:  # type: ignore[override]
-        return self._dependence.warnings(self.values)
+        dependence = self._dependence
+        return dependence.faults or markov.disagreement(self.values.reshape(dependence.chains, -1))
 
     def __repr__(self) -> str:
         chains = f" in {self._dependence.chains} chains" * (self._dependence.chains > 1)
@@ -164,6 +175,22 @@ class Draws(DrawArray):
     def max(self) -> float:
         """Return the largest draw."""
         return self.support[1]
+
+    def pmf(self, x: ArrayLike) -> Any:
+        """Return the share of the draws that equal `x`: for counts, or draws from a grid.
+
+        Examples
+        --------
+        >>> import bayesgrid as bg
+        >>> bg.Draws([5, 6, 6, 8]).pmf([6, 7])
+        array([0.5, 0. ])
+        """
+        if self._tally[0].size == self.size and not self._from_points and (self._finite % 1).any():
+            raise UndefinedError(
+                "These draws all differ, as those from a density do, so no one value has a "
+                "probability. Ask for a stretch: d.prob(above=0.4, below=0.6)."
+            )
+        return elementwise(self._mass_at, x)
 
     def _expect(self, function: SavedFunction) -> float:
         return self._transform(function).mean()
@@ -211,7 +238,8 @@ class Draws(DrawArray):
         return (self.size - self.sorted.searchsorted(self._past(x, 1), "right")) / self.size
 
     def _mass_at(self, x: Array) -> Array:
-        return self._cdf(x) - self.sorted.searchsorted(self._past(x, -1)) / self.size
+        up_to = self.sorted.searchsorted(self._past(x, 1), "right")
+        return (up_to - self.sorted.searchsorted(self._past(x, -1))) / self.size
 
     def _inside(self, region: Region) -> np.ndarray:
         low, high, values = region.low, region.high, self.values
@@ -244,7 +272,7 @@ class Draws(DrawArray):
 
     def _highest(self, mass: float) -> Pieces:
         self._warn_if_too_few(mass)
-        copies = self._dependence.copies(self.values)
+        copies = self._dependence.occurrences(self.values)
         return highest_pieces(self.sorted, self._tally, mass, copies)
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:

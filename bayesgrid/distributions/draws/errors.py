@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 
 from bayesgrid.common.types import Array
 
@@ -12,8 +11,6 @@ _FEWEST_EFFECTIVE = 30
 _FEWEST_IN_TAIL = 10
 # Long chains are averaged in this many batches first, which is quicker and gives the same error.
 _BATCHES = 4096, 256
-# Vehtari et al. (2021) ask for 1.01 of long chains; short ones that agree exceed that by chance.
-_MOST_R_HAT = 1.05
 
 
 class Dependence(NamedTuple):
@@ -23,6 +20,7 @@ class Dependence(NamedTuple):
     chains: int = 1  # The draws are stored one chain after another.
     repeats: int = 1  # This many in a row were simulated from one draw of θ.
     resampled_from: float = math.inf  # The effective size of the draws that they were picked from.
+    faults: tuple[str, ...] = ()  # What is wrong with the chains that they were computed from.
 
     def paired_with(self, other: "Dependence") -> "Dependence":
         """The dependence in a function of both sets of draws."""
@@ -31,24 +29,16 @@ class Dependence(NamedTuple):
             max(self.chains, other.chains),
             max(self.repeats, other.repeats),
             min(self.resampled_from, other.resampled_from),
+            tuple(dict.fromkeys(self.faults + other.faults)),
         )
 
-    def copies(self, values: Array) -> float:
+    def occurrences(self, values: Array) -> float:
         """How many times a typical draw occurs, through resampling or a chain's rejected moves."""
         resampled = 1 + values.size / self.resampled_from
         if self.independent:
             return resampled
         runs = np.diff(np.flatnonzero(np.diff(values[:100_000], prepend=np.nan, append=np.nan)))
         return resampled * float(runs @ runs / runs.sum())
-
-    def warnings(self, values: Array) -> tuple[str, ...]:
-        """A sentence to show with any summary, if the chains disagree."""
-        if self.chains == 1 or (found := r_hat(values.reshape(self.chains, -1))) <= _MOST_R_HAT:
-            return ()
-        return (
-            f"The chains disagree (R-hat is {found:.2f}, and should be near 1), so these draws "
-            "may not show the posterior. Run the chains for longer, and leave out the warm-up.",
-        )
 
     def effective_size(self, series: np.ndarray) -> float:
         """How many independent draws would give the mean of `series` as precisely."""
@@ -75,24 +65,9 @@ class Dependence(NamedTuple):
         pairs = covariances[::2] + covariances[1::2]
         positive = pairs[: np.append(pairs <= 0, True).argmax()]
         long_run = 2 * np.minimum.accumulate(positive).sum() - covariances[0]
-        return float(series.var() * means.size / long_run) if long_run > 0 else float(series.size)
-
-
-@np.errstate(all="ignore")
-def r_hat(chains: Array) -> float:
-    """Rank-normalised split R-hat, for location and for scale (Vehtari et al. 2021)."""
-    half = chains.shape[1] // 2
-    halves = np.concatenate([chains[:, :half], chains[:, -half:]])
-
-    def of(values: Array) -> float:
-        _, slots, counts = np.unique(values.ravel(), return_inverse=True, return_counts=True)
-        ranks = counts.cumsum() - (counts - 1) / 2
-        scores = scipy.special.ndtri((ranks - 3 / 8) / (values.size + 1 / 4))[slots]
-        scores = scores.reshape(values.shape)
-        between, within = scores.mean(axis=1).var(ddof=1), scores.var(axis=1, ddof=1).mean()
-        return float(np.sqrt((half - 1) / half + between / within)) if counts.size > 1 else 1.0
-
-    return max(of(halves), of(np.abs(halves - np.median(halves))))
+        # Negative correlation can make that sum 0 or less. The cap is the one that Stan uses.
+        cap = series.size * max(math.log10(series.size), 1)
+        return min(float(series.var() * means.size / long_run), cap) if long_run > 0 else cap
 
 
 def of_mean(ordered: Array, effective: float) -> float | None:

@@ -20,7 +20,9 @@ _WORDS = {
     "add_dist sub_dist": "d + other or d - other",
     "plot hist bar plot_pdf show": "bg.plot.density(d), or bg.plot.hpdi(d, 0.89)",
     "update": "bg.posterior(d, data)",
-    "pdf pmf logpdf logpmf": "d.pdf(x) for a density, d.pmf(x) for masses, or d.prob(above=x)",
+    "pdf logpdf": "d.pmf(x) for masses, d.density for a grid, or d.prob(above=x)",
+    "pmf": "d.pdf(x) for a density, or d.prob(above=x)",
+    "logpmf": "np.log(d.pmf(x)) for masses, or d.logpdf(x) for a density",
     "qs ps probs": "d.values and d.mass, for a grid or a Discrete",
     "alpha beta": "d.a and d.b, for a Beta",
 }
