@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from bayesgrid.common import checks
 from bayesgrid.common.formatting import format_together
-from bayesgrid.common.table import Cell, Table
+from bayesgrid.common.table import BLANK, Cell, Table
 from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Seed
 from bayesgrid.inference.posterior import posterior
@@ -23,6 +24,7 @@ _MISFITS = {
     "total": ("lower than the prior allows", "higher than the prior allows"),
     "spread": ("rows more alike than luck explains", "rows differ more than luck explains"),
 }
+_NO_CHECK = Cell(math.nan, "no check: too few rows or trials")
 
 
 def predictive_check(prior: Any, rows: pd.DataFrame, *, seed: Seed = None) -> Table:
@@ -36,7 +38,8 @@ def predictive_check(prior: Any, rows: pd.DataFrame, *, seed: Seed = None) -> Ta
     prior : distribution
         The prior for each group's probability of success.
     rows : DataFrame
-        With the columns ``group``, ``successes`` and ``trials``, as from `read_counts`.
+        With the columns ``group``, ``successes`` and ``trials``, as from `read_counts`. Rows
+        with no trials are left out.
     seed : int, optional
         Makes the replicas repeatable.
 
@@ -51,7 +54,7 @@ def predictive_check(prior: Any, rows: pd.DataFrame, *, seed: Seed = None) -> Ta
         raise TypeError("rows must be a table of counts, such as bg.read_counts gives.")
     rng = np.random.default_rng(seed)
     lines = {}
-    for name, group in rows.groupby("group", sort=False):
+    for name, group in _with_trials(rows).groupby("group", sort=False, observed=True):
         successes, trials = group[["successes", "trials"]].to_numpy().T
         post = posterior(prior, BinomialData(successes.sum(), trials.sum()))
         thetas = np.asarray(post.sample(REPLICAS, seed=rng))
@@ -62,10 +65,27 @@ def predictive_check(prior: Any, rows: pd.DataFrame, *, seed: Seed = None) -> Ta
         lines[f"{name}: total"] = _judge("total", total, totals)
         lines[f"{name}: spread"] = _judge("spread", spread, spreads)
         if (trials > 1).sum() < 2:
-            lines[f"{name}: spread"][-1] = Cell(math.nan, "no check: too few rows or trials")
+            lines[f"{name}: spread"] = [BLANK] * 3 + [_NO_CHECK]
     titles = ["observed", "replicas' 2.5%", "97.5%", "verdict"]
     columns = {title: {row: lines[row][i] for row in lines} for i, title in enumerate(titles)}
     return Table(f"The data beside {REPLICAS:,} replicas", columns)
+
+
+def _with_trials(rows: pd.DataFrame) -> pd.DataFrame:
+    """Return the rows that have any trials, with their counts checked and as integers."""
+    checks.column(rows["group"], "group")
+    successes, trials = (checks.numeric_column(rows[x], x) for x in ("successes", "trials"))
+    wrong = (successes % 1 != 0) | (trials % 1 != 0) | (successes < 0) | (successes > trials)
+    if wrong.any():
+        first = wrong.argmax()
+        raise ValueError(
+            "Each row needs whole numbers with successes ≤ trials, but the row at position "
+            f"{first} has {successes[first]:g} of {trials[first]:g}."
+        )
+    if not trials.any():
+        raise ValueError("There is nothing to check: no row has any trials.")
+    whole = rows.assign(successes=successes.astype(np.int64), trials=trials.astype(np.int64))
+    return whole[trials > 0]
 
 
 def _features(successes: Any, trials: Array) -> Array:

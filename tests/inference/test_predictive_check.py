@@ -39,3 +39,37 @@ def test_the_replicas_totals_are_beta_binomial(a, b, side):
 def test_totals_alone_are_refused():
     with pytest.raises(TypeError, match="read_counts"):
         bg.predictive_check(bg.Beta(1, 1), bg.BinomialData(14, 17))
+
+
+COUNTS = [(y, 10) for y in (2, 3, 4, 4, 5, 5, 6, 6, 7, 8)]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda rows: pd.concat(
+            [rows, pd.DataFrame([[0, 0, "a"], [0, 0, "b"]], columns=rows.columns)]
+        ),
+        lambda rows: rows.astype({"successes": float, "trials": float}),
+        lambda rows: rows.convert_dtypes(),
+        lambda rows: rows.astype({"group": pd.CategoricalDtype(["unused", "a"])}),
+    ],
+    ids=["0 in 0", "floats", "nullable", "categories"],
+)
+def test_a_table_of_one_s_own_gives_the_same_verdict(change):
+    rows = pd.DataFrame(COUNTS, columns=["successes", "trials"]).assign(group="a")
+    assert str(bg.predictive_check(bg.Beta(1, 1), change(rows), seed=1)) == str(check(COUNTS))
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ((11, 10), "11 of 10"),
+        ((0.5, 10), "0.5 of 10"),
+        ((-1, 10), "-1 of"),
+        ((None, 10), "missing"),
+    ],
+)
+def test_an_impossible_row_is_named(row, message):
+    with pytest.raises(ValueError, match=message):
+        check([*COUNTS, row])
