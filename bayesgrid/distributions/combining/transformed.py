@@ -9,7 +9,8 @@ from bayesgrid.common.functions import SavedFunction, no_answer
 from bayesgrid.common.types import Array
 from bayesgrid.distributions.combining.change_of_variable import ChangeOfVariable
 from bayesgrid.distributions.continuous import Continuous, finite
-from bayesgrid.numerics.monotone import invert, slope
+from bayesgrid.numerics.derivatives import slope
+from bayesgrid.numerics.monotone import invert
 
 # A function may fail, or turn back, in tails that hold less probability than this.
 _NEGLIGIBLE = 1e-12
