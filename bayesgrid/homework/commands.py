@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from bayesgrid.common.own_course import master_path
+
 
 def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     """Add the commands for writing homework to the ``bayesgrid`` command line."""
@@ -12,7 +14,7 @@ def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser
         description="Write a working master with one question of each kind. An existing file is "
         "never overwritten.",
     )
-    new.add_argument("master", metavar="MASTER", type=Path, help="notebook to write")
+    new.add_argument("master", metavar="MASTER", type=master_path, help="notebook to write")
     new.set_defaults(run=_new)
 
     release = subparsers.add_parser(
@@ -21,13 +23,16 @@ def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser
         description="Run a master, and write and try out the students' copy, without solutions or "
         "rubrics. A notebook that holds anyone's work is never overwritten.",
     )
-    release.add_argument("masters", metavar="MASTER", type=Path, nargs="+", help="master notebook")
+    release.add_argument(
+        "masters", metavar="MASTER", type=master_path, nargs="+", help="master notebook"
+    )
     release.add_argument(
         "--out",
         metavar="PATH",
         type=Path,
-        help="notebook or folder to write to (default: the folder 'homework' beside the master, "
-        "or beside its folder if that is called 'instructor')",
+        help="notebook or folder to write to (default: notebooks/homework in a course of your own; "
+        "else the folder 'homework' beside the master, or beside its folder if that is called "
+        "'instructor')",
     )
     release.add_argument(
         "--variants",

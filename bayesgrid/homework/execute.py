@@ -10,24 +10,16 @@ import time
 from pathlib import Path
 from typing import Any
 
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionComplete, DeadKernelError
 from nbformat import NotebookNode
 
+from bayesgrid.common.kernel import OwnPython
 from bayesgrid.homework.check.record import RECORD_TYPE
 
 MAX_OUTPUTS = 100
 # nbclient logs a timeout or a dead kernel, which `execute` reports in its own words.
 _QUIET = logging.Logger(__name__, logging.CRITICAL)
-
-
-class _OwnPython(AsyncKernelManager):
-    """Starts the Python that bayesgrid is installed in, whatever other kernels exist."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
 
 
 class _Client(NotebookClient):
@@ -65,7 +57,7 @@ def execute(notebook: NotebookNode, folder: Path, files: list[Path], timeout: fl
     client = _Client(
         notebook,
         kernel_name="python3",
-        kernel_manager_class=_OwnPython,
+        kernel_manager_class=OwnPython,
         timeout_func=seconds_left,
         allow_errors=True,
         skip_cells_with_tag="",  # Run All skips nothing either

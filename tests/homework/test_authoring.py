@@ -6,6 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from bayesgrid.cli import main
+from bayesgrid.common.own_course import RECORD
 from bayesgrid.homework.release.master import load_master
 from bayesgrid.homework.release.roles import annotate
 from bayesgrid.homework.release.starter import write_starter
@@ -142,3 +143,12 @@ def test_the_manuals_example_works_in_the_middle_of_homework_1(path, shipped, tm
     for name, key in shipped("hw1").keys.items():
         wrong = [key.mistakes.values(), assignment.keys[name].mistakes.values()]
         assert sorted(map(str, wrong[0])) == sorted(map(str, wrong[1]))
+
+
+def test_in_a_course_the_commands_need_no_paths(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["grade", "week9", "."]) == 1 and "--out" in capsys.readouterr().err
+    (tmp_path / RECORD).write_text("{}")
+    for command in ("new week9", "release week9", "grade week9 notebooks/homework/week9.ipynb"):
+        assert main(command.split()) == 0
+    assert (tmp_path / "private" / "graded" / "week9" / "gradebook.csv").exists()

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bayesgrid.cli import main
 from bayesgrid.homework.grade.desk import Desk, widget
-from bayesgrid.homework.grade.spreadsheet import Sheet, as_text, as_typed
+from bayesgrid.homework.grade.spreadsheet import Sheet, escape_formulas, unescape_formulas
 from bayesgrid.homework.release.master import load_master
 from tests.homework.helpers import FORMAT1, answer, cell, read, record, table, write
 
@@ -248,4 +248,4 @@ def test_mark_needs_a_graded_folder_and_spares_a_stranger_s_notebook(
 
 @given(st.text('=+-@; \n\ta"', max_size=8))
 def test_a_comment_comes_back_as_it_was_typed(comment):
-    assert as_typed(as_text(comment)) == comment.strip()
+    assert unescape_formulas(escape_formulas(comment)) == comment.strip()

@@ -147,3 +147,17 @@ def test_a_picture_in_a_model_answer_is_not_released(master):
     written.source = "See ![](attachment:secret.png)"
     written.attachments = {"secret.png": {"image/png": "AAAA"}}
     assert "secret" not in str(redact(master.cells))
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("while True: pass", r"Cell \d+ was still running after 5 seconds"),
+        ("import os; os._exit(1)", "Python stopped"),
+    ],
+)
+def test_a_master_that_never_finishes_is_refused(master, tmp_path, monkeypatch, code, words):
+    monkeypatch.setattr("bayesgrid.homework.release.master.CELL_TIMEOUT", 5)
+    master.cells.insert(0, new_code_cell(code))
+    with pytest.raises(ValueError, match=words):
+        load_master(write(master, tmp_path / "master.ipynb"))

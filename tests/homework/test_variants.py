@@ -185,3 +185,20 @@ def test_format_2_still_grades(run_grade):
     row = run_grade({"ann.ipynb": submission}, load_master(FORMAT2 / "master.ipynb"))["ann"]
     assert [row[name] for name in ("q1", "q2", "q3")] == ["2", "0", "1"]
     assert row["pending"] == "5"
+
+
+def test_an_id_leads_to_the_same_data_as_in_0_2():
+    # Saved homework depends on these. They were computed with bayesgrid 0.2.1.
+    released = {
+        "alee": 29,
+        " A Lee2 ": 23,
+        "007": 29,
+        "20271234": 16,
+        "Zoë": 9,
+        "ZOE\u0308 Ng": 28,
+        "李明": 23,
+        "\uff53\uff11\uff12\uff13": 16,
+        "Straße": 29,
+        "b.ng@example.org.": 7,
+    }
+    assert {typed: variant_of("hw4", normal_id(typed), 30) for typed in released} == released

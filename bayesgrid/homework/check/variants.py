@@ -1,10 +1,11 @@
 """Which data set a student's id leads to, and the data in a form that JSON holds exactly."""
 
 import hashlib
-import unicodedata
 from typing import Any
 
 import numpy as np
+
+from bayesgrid.common.names import plain
 
 MAX_ID = 100
 
@@ -13,7 +14,7 @@ def normal_id(typed: object) -> str:
     """An id without what differs between two typings of it: case, spaces and leading zeros."""
     if typed is None or typed is ...:
         return ""
-    text = "".join(unicodedata.normalize("NFKC", str(typed)).casefold().split())[:MAX_ID]
+    text = plain(str(typed)).replace(" ", "")[:MAX_ID]
     return (text.lstrip("0") or "0") if text.isdecimal() else text.strip(".")
 
 

@@ -8,6 +8,8 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from bayesgrid.common.own_course import master_path, results_path
+
 DESK_CELL = """# Press Shift+Enter to open the marking desk.
 from bayesgrid.homework.grade.desk import Desk
 
@@ -22,7 +24,7 @@ def add_commands(subparsers: argparse._SubParsersAction, open_lab: Callable[...,
         description="Judge the answers recorded in each submission against the master's key. "
         "No student code is run unless you give --run.",
     )
-    grade.add_argument("master", metavar="MASTER", type=Path, help="master notebook")
+    grade.add_argument("master", metavar="MASTER", type=master_path, help="master notebook")
     grade.add_argument(
         "submissions",
         metavar="SUBMISSIONS",
@@ -33,8 +35,8 @@ def add_commands(subparsers: argparse._SubParsersAction, open_lab: Callable[...,
         "--out",
         metavar="DIR",
         type=Path,
-        required=True,
-        help="folder for the results; students already in it are kept",
+        help="folder for the results; students already in it are kept (in a course of your own, "
+        "the default is private/graded/NAME)",
     )
     grade.add_argument(
         "--roster",
@@ -108,7 +110,9 @@ def _grade(arguments: argparse.Namespace) -> None:
     from bayesgrid.homework.grade.batch import grade
     from bayesgrid.homework.release.master import load_master
 
-    out = arguments.out
+    out = arguments.out or results_path(arguments.master)
+    if out is None:
+        raise ValueError("Name a folder for the results with --out.")
     if not arguments.submissions.exists():
         raise ValueError(f"There is no folder or zip file called {arguments.submissions}.")
     assignment = load_master(arguments.master)

@@ -12,6 +12,9 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
+from bayesgrid.common.csv_text import UnpairedQuoteError, split_csv
+from bayesgrid.common.names import plain
+
 COMMA_ADVICE = "Put quotation marks around any cell that holds a comma."
 # Where a formula could start. In much of the world a spreadsheet also splits cells at semicolons.
 _FORMULA = r"""(?:^|(?<=[;\t\r\n])){}(?=[\s"']*(?:[=+@]|-(?!\Z)))"""
@@ -39,24 +42,14 @@ class Sheet:
         self.is_unicode = self.encoding.startswith("utf")
         if not self.is_unicode and (self.encoding != "cp1252" or _MISREAD.search(text)):
             raise self._not_unicode()
-        texts = io.StringIO(text, newline="").readlines()
-        headers = (
-            (start, delimiter)
-            for start, line in enumerate(texts)
-            for delimiter in ",;\t"
-            if is_header(next(csv.reader([line[:100_000]], delimiter=delimiter), []))
-        )
-        start, self.delimiter = next(headers, (0, ""))
-        if not self.delimiter:
+        try:
+            split = split_csv(text, is_header, strict=True)
+        except UnpairedQuoteError as error:
+            raise self.fault(Line(error.row, []), "a quotation mark is unpaired.") from None
+        if split is None:
             raise ValueError(f"{path} needs {wanted}")
-        self._above = "".join(texts[:start])
-        self._lines: list[Line] = []
-        try:  # strictly, or an open quotation would swallow the rows below it
-            for cells in csv.reader(texts[start:], delimiter=self.delimiter, strict=True):
-                self._lines.append(Line(start + len(self._lines) + 1, cells))
-        except csv.Error:
-            line = Line(start + len(self._lines) + 1, [])
-            raise self.fault(line, "a quotation mark is unpaired.") from None
+        self._above, self.delimiter = "".join(split.above), split.separator
+        self._lines = [Line(*each) for each in enumerate(split.rows, len(split.above) + 1)]
         self.header = self._lines[0]
 
     @property
@@ -81,7 +74,7 @@ class Sheet:
     def set(self, line: Line, cells: dict[int, str]) -> None:
         line.cells += [""] * (max(len(self.header.cells), max(cells) + 1) - len(line.cells))
         for column, cell in cells.items():
-            line.cells[column] = as_text(cell)
+            line.cells[column] = escape_formulas(cell)
 
     def to_bytes(self) -> bytes:
         text = self._above + _join((line.cells for line in self._lines), self.delimiter)
@@ -99,18 +92,18 @@ class Sheet:
         )
 
 
-def as_text(cell: str) -> str:
+def escape_formulas(cell: str) -> str:
     """Put an apostrophe before anything that a spreadsheet would run as a formula."""
     return re.sub(_FORMULA.format(""), "'", cell)
 
 
-def as_typed(cell: str) -> str:
-    """Undo `as_text`, and trim."""
+def unescape_formulas(cell: str) -> str:
+    """Undo `escape_formulas`, and trim."""
     return (re.sub(_FORMULA.format("'"), "", cell) if "'" in cell else cell).strip()
 
 
 def csv_text(rows: Iterable[Iterable[str]]) -> str:
-    return _join(map(as_text, row) for row in rows)
+    return _join(map(escape_formulas, row) for row in rows)
 
 
 def _join(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
@@ -130,6 +123,6 @@ def number(text: str) -> float:
 @lru_cache(maxsize=20_000)
 def loose(name: str) -> str:
     """A name without what a spreadsheet or a typist may change: case, spacing, leading zeros."""
-    name = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).replace("'", "")
+    name = plain(name).replace("'", "")
     whole = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", name)
     return whole[1] if whole else name

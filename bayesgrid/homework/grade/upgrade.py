@@ -16,7 +16,7 @@ from bayesgrid.homework.grade.results import (
     State,
     old_id,
 )
-from bayesgrid.homework.grade.spreadsheet import Sheet, as_typed, loose, number
+from bayesgrid.homework.grade.spreadsheet import Sheet, loose, number, unescape_formulas
 
 NO_FILES = "Only the earlier results are kept. To see the work, grade its download again."
 
@@ -35,7 +35,7 @@ def earlier_results(folder: Folder, book: Book) -> list[Result]:
     }
     results = []
     for line in sheet.lines:
-        cells = dict(zip(sheet.header.cells, map(as_typed, line.cells), strict=False))
+        cells = dict(zip(sheet.header.cells, map(unescape_formulas, line.cells), strict=False))
         student = cells["student"]
         shown = _feedback(folder, student)
         outcomes = []

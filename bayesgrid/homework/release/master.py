@@ -2,6 +2,7 @@
 
 import json
 import re
+import tempfile
 from collections import Counter
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from dataclasses import replace
@@ -26,6 +27,7 @@ from bayesgrid.homework.release.roles import annotate
 from bayesgrid.homework.release.trial import MAX_VARIANTS, Code, Run, Trial
 from bayesgrid.homework.release.variables import assigned, needed
 
+CELL_TIMEOUT = 300
 _ID_SOURCE = f"""\
 # Type your student id between the quotation marks. It decides which data you get.
 {ID_VARIABLE} = \"\""""
@@ -45,8 +47,6 @@ def load_master(path: Path, variants: int | None = None) -> Assignment:
         return _load(path, variants)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-    except BrokenProcessPool:
-        raise ValueError(f"{path}: Python stopped while it was being run.") from None
 
 
 def _load(path: Path, variants: int | None) -> Assignment:
@@ -70,9 +70,9 @@ def _load(path: Path, variants: int | None) -> Assignment:
     # Grading needs no plot, and drawing one takes longer than all the keys.
     code = [cell for cell in _code(master) if variants or not cell.only_plots]
     wanted = max(plan.counts) if blocks and variants else 0
-    with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        trial = Trial(path.parent, variable, code, blocks)
-        runs, refused = process.submit(trial.run_all, plan.sets, wanted).result()
+    with tempfile.TemporaryDirectory() as folder:
+        trial = Trial(path.parent, variable, code, blocks, CELL_TIMEOUT, Path(folder, "timeout"))
+        runs, refused = _run_in_own_process(trial, plan, wanted)
 
     questions = read_questions(master, cells, runs[0])
     if plan.counts[-1] > 1:
@@ -93,6 +93,18 @@ def _load(path: Path, variants: int | None) -> Assignment:
         has_metadata=has_metadata,
         notes=_notes(runs, refused, before),
     )
+
+
+def _run_in_own_process(trial: Trial, plan: DataSets, wanted: int) -> tuple[list[Run], list[str]]:
+    trial.timeout_log.touch()
+    try:
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            return process.submit(trial.run_all, plan.sets, wanted).result()
+    except BrokenProcessPool:
+        traceback = trial.timeout_log.read_text(encoding="utf-8")
+    if cells := re.findall(r'"<cell (\d+)>", line \d+ in <module>', traceback):
+        raise ValueError(f"Cell {cells[0]} was still running after {trial.timeout:g} seconds.")
+    raise ValueError("Python stopped while it was being run.")
 
 
 def _validate(cells: list[NotebookNode]) -> str:

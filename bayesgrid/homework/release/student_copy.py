@@ -7,6 +7,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from bayesgrid.common.files import write_whole
+from bayesgrid.common.own_course import copy_path
 from bayesgrid.homework.check.record import FORMAT, digest
 from bayesgrid.homework.notebooks import parse_notebook
 from bayesgrid.homework.release.assignment import Assignment
@@ -19,6 +20,7 @@ KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": 
 
 def destination(master: Path, out: Path | None) -> Path:
     """Where a master's copy goes, given a notebook's path, a folder or nothing."""
+    out = out or copy_path(master)
     if out is None:
         folder = master.parent if master.parent.name else master.resolve().parent
         out = (folder.parent if folder.name == "instructor" else folder) / "homework"

@@ -3,6 +3,7 @@
 One process serves all the data sets, since starting it takes far longer than a run.
 """
 
+import faulthandler
 import os
 import sys
 from dataclasses import dataclass, field
@@ -52,18 +53,25 @@ class _Shell(InteractiveShell):
 
 @dataclass
 class Trial:
-    """A master's code cells, and the code of each data block under the variables that it gives."""
+    """A master's code cells, and the code of each data block under the variables that it gives.
+
+    If a cell runs for over `timeout` seconds, the process writes its traceback, which names the
+    cell, to the file `timeout_log` and exits.
+    """
 
     folder: Path
     variable: str
     cells: list[Code]
     blocks: dict[tuple[str, ...], str]
+    timeout: float
+    timeout_log: Path
 
     def run_all(self, kept: list[dict[str, Any]], wanted: int) -> tuple[list[Run], list[str]]:
         """Run on the `kept` data sets, or on as many fair ones as are `wanted`.
 
         Return the runs, and the reason for each draw that was refused.
         """
+        self._log = os.open(self.timeout_log, os.O_WRONLY)
         os.chdir(self.folder)
         sys.path.insert(0, "")
         os.environ["MPLBACKEND"] = "agg"
@@ -100,9 +108,10 @@ class Trial:
         for cell, code in zip(self.cells, self.code, strict=True):
             if cell.only_plots and not with_plots:
                 continue
+            faulthandler.dump_traceback_later(self.timeout, file=self._log, exit=True)
             try:
                 with capture_output() as captured:
-                    exec(code, namespace)
+                    exec(compile(code, f"<cell {cell.number}>", "exec"), namespace)
             except (Exception, SystemExit) as error:
                 problem = f"{type(error).__name__}: {error}"[:300]
                 raise ValueError(f"Cell {cell.number} raised {problem}") from None

@@ -8,8 +8,8 @@ from nbformat import NotebookNode
 
 from bayesgrid.homework.check.record import Record, code_digest
 from bayesgrid.homework.execute import first_error
-from bayesgrid.homework.grade.judge.layout import Layout
 from bayesgrid.homework.grade.judge.rerun import Run
+from bayesgrid.homework.grade.judge.submitted import SubmittedCells
 from bayesgrid.homework.grade.judge.variants import Identity
 from bayesgrid.homework.grade.judge.work import parts_of
 from bayesgrid.homework.grade.results import Outcome, QuestionText, State, answer_id
@@ -18,30 +18,32 @@ from bayesgrid.homework.release.assignment import Question
 Records = list[tuple[NotebookNode, Record]]
 
 
-def judge_saved(question: Question, identity: Identity, found: Records, layout: Layout) -> Outcome:
+def judge_saved(
+    question: Question, identity: Identity, found: Records, submitted: SubmittedCells
+) -> Outcome:
     """Judge the answer as saved. If the student may have changed it since, hold it open."""
     found = sorted(found, key=lambda pair: pair[0].get("execution_count") or 0)
     judged = [(check, record, _judge(question, identity, record)) for check, record in found]
     current = [
         (record, outcome)
         for check, record, outcome in judged
-        if _is_current(record, check, question, bool(outcome.accepted), layout)
+        if _is_current(record, check, question, bool(outcome.accepted), submitted)
     ]
     if not found:
-        return _unrecorded(question, layout, "")
+        return _unrecorded(question, submitted, "")
     if not current:
         reason = "The answer's cell was edited or run again after its check last ran."
         return judged[-1][2].held(State.STALE, reason)
     record, outcome = current[-1]
-    if outcome.state is State.WRONG and edited_data(question, layout):
+    if outcome.state is State.WRONG and edited_data(question, submitted):
         reason = "A given cell above was changed, so this may be right for other data."
         return outcome.held(State.DATA_EDITED, reason)
     if outcome.state is not State.BLANK:
         return outcome
-    if any(map(first_error, layout.answer_cells(question))):
-        return _unrecorded(question, layout, "")
+    if any(map(first_error, submitted.answer_cells(question))):
+        return _unrecorded(question, submitted, "")
     seen = {code_digest(""), *record.history}
-    for cell in layout.added(question):
+    for cell in submitted.added(question):
         if cell.cell_type == "code" and code_digest(cell.source) not in seen:
             reason = "The check saw no answer, but a new cell beside it was not run before it."
             return outcome.held(State.STALE, reason)
@@ -55,9 +57,9 @@ def judge_run(question: Question, identity: Identity, saved: Records, run: Run) 
         _judge(question, identity, r) for cell, r in found if cell.get("id") == question.cell.id
     ]
     answered = [outcome for outcome in judged if outcome.answer]
-    work = run.layout.answer_cells(question) + run.layout.added(question)
+    work = run.submitted.answer_cells(question) + run.submitted.added(question)
     if not judged or (not answered and any(map(first_error, work))):
-        return _unrecorded(question, run.layout, run.stopped)
+        return _unrecorded(question, run.submitted, run.stopped)
     outcome = max(answered or judged, key=lambda outcome: bool(outcome.accepted))
     was_right = any(_judge(question, identity, record).accepted for _, record in saved)
     if was_right and outcome.points == 0 < question.points:
@@ -65,25 +67,29 @@ def judge_run(question: Question, identity: Identity, saved: Records, run: Run) 
     return outcome
 
 
-def with_work(outcome: Outcome, question: Question, layout: Layout, pictures: Path) -> Outcome:
+def with_work(
+    outcome: Outcome, question: Question, submitted: SubmittedCells, pictures: Path
+) -> Outcome:
     """Add the saved cells behind an outcome. With no answer, a mark is tied to those."""
-    cells = layout.answer_cells(question) + layout.added(question)
-    cells += layout.edited(question.cell)
-    sources = answer_id(*(cell.source for cell in layout.in_order(cells)))
+    cells = submitted.answer_cells(question) + submitted.added(question)
+    cells += submitted.edited(question.cell)
+    sources = answer_id(*(cell.source for cell in submitted.in_order(cells)))
     if outcome.state is State.DATA_EDITED:
-        cells += edited_data(question, layout)
+        cells += edited_data(question, submitted)
     return replace(
         outcome,
-        work=parts_of(layout.in_order(cells), pictures),
+        work=parts_of(submitted.in_order(cells), pictures),
         answer_id=outcome.answer_id or sources,
     )
 
 
-def edited_data(question: Question, layout: Layout) -> list[NotebookNode]:
+def edited_data(question: Question, submitted: SubmittedCells) -> list[NotebookNode]:
     """The given cells above a question that the student changed."""
-    order = [cell.id for cell in layout.assignment.cells]
+    order = [cell.id for cell in submitted.assignment.cells]
     above = order[: order.index(question.cell.id)]
-    return [cell for given in layout.given if given.id in above for cell in layout.edited(given)]
+    return [
+        cell for given in submitted.given if given.id in above for cell in submitted.edited(given)
+    ]
 
 
 def _judge(question: Question, identity: Identity, record: Record) -> Outcome:
@@ -118,7 +124,11 @@ def _judge(question: Question, identity: Identity, record: Record) -> Outcome:
 
 
 def _is_current(
-    record: Record, check: NotebookNode, question: Question, is_right: bool, layout: Layout
+    record: Record,
+    check: NotebookNode,
+    question: Question,
+    is_right: bool,
+    submitted: SubmittedCells,
 ) -> bool:
     """Whether each answer cell, as saved, is what had last been run when the check ran."""
     history = record.history
@@ -139,18 +149,18 @@ def _is_current(
         if code not in history or not is_right:
             return False
         since = history[len(history) - history[::-1].index(code) : -1]
-        return set(since) <= {code_digest(other.source) for other in layout.cells}
+        return set(since) <= {code_digest(other.source) for other in submitted.cells}
 
     return all(
         any(ran_before(cell, released) for cell in copies)
         for released in question.work
-        if (copies := layout.find(released))
+        if (copies := submitted.find(released))
     )
 
 
-def _unrecorded(question: Question, layout: Layout, stopped: str) -> Outcome:
-    checks = layout.copies(question.cell)
-    cells = layout.answer_cells(question) + layout.added(question) + checks
+def _unrecorded(question: Question, submitted: SubmittedCells, stopped: str) -> Outcome:
+    checks = submitted.copies(question.cell)
+    cells = submitted.answer_cells(question) + submitted.added(question) + checks
     if error := next(filter(None, map(first_error, cells)), ""):
         state, reason = State.ERROR, f"The code raised {error}"
     elif stopped:

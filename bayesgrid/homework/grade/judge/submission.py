@@ -8,8 +8,8 @@ from nbformat import NotebookNode
 from bayesgrid.homework.check.record import NewerFormatError, read_records
 from bayesgrid.homework.grade.folder import Folder
 from bayesgrid.homework.grade.judge.checked import judge_run, judge_saved, with_work
-from bayesgrid.homework.grade.judge.layout import Layout
 from bayesgrid.homework.grade.judge.rerun import Run, run_and_keep
+from bayesgrid.homework.grade.judge.submitted import SubmittedCells
 from bayesgrid.homework.grade.judge.variants import Identity
 from bayesgrid.homework.grade.judge.written import read_written
 from bayesgrid.homework.grade.results import (
@@ -128,7 +128,7 @@ def _assignment_names(notebook: NotebookNode) -> set[str]:
 def _judge_notebook(
     assignment: Assignment, folder: Folder, notebook: NotebookNode, run: Run | None
 ) -> Version:
-    layout = Layout(assignment, notebook.cells)
+    submitted = SubmittedCells(assignment, notebook.cells)
     saved = {}
     try:
         saved = read_records(notebook, assignment.name)
@@ -138,34 +138,36 @@ def _judge_notebook(
     records = run.records if run else saved
     last = [records[name][-1][1] for name in assignment.keys if name in records]
     identity = Identity(assignment, last)
-    notes = _edit_notes(layout) + identity.notes()
+    notes = _edit_notes(submitted) + identity.notes()
     if run and run.stopped:
         notes.append(f"The run was stopped: {run.stopped}.")
     outcomes = []
     for question in assignment.questions:
         if question.key is None:
-            outcomes.append(read_written(question, layout, folder.pictures))
+            outcomes.append(read_written(question, submitted, folder.pictures))
             continue
         found = saved.get(question.name, [])
         if run:
             outcome = judge_run(question, identity, found, run)
         else:
-            outcome = judge_saved(question, identity, found, layout)
+            outcome = judge_saved(question, identity, found, submitted)
         if outcome.points == 0 and outcome.reason:
             notes.append(f"{question.name} was right as saved, but not when run from the top.")
-        outcomes.append(with_work(outcome, question, layout, folder.pictures))
+        outcomes.append(with_work(outcome, question, submitted, folder.pictures))
     return Version(outcomes, notes, identity)
 
 
-def _edit_notes(layout: Layout) -> list[str]:
+def _edit_notes(submitted: SubmittedCells) -> list[str]:
     """Notes on changes to the checks or the given cells, whether or not a score changes."""
     notes = []
-    expect = re.compile(rf"\b{layout.assignment.variable}\.expect\(")  # not a distribution's
-    if any(cell.cell_type == "code" and expect.search(cell.source) for cell in layout.cells):
+    expect = re.compile(rf"\b{submitted.assignment.variable}\.expect\(")  # not a distribution's
+    if any(cell.cell_type == "code" and expect.search(cell.source) for cell in submitted.cells):
         notes.append("It sets keys with expect(), as only the master does.")
-    elif edited := [q.name for q in layout.assignment.questions if q.key and layout.edited(q.cell)]:
+    elif edited := [
+        q.name for q in submitted.assignment.questions if q.key and submitted.edited(q.cell)
+    ]:
         notes.append(f"The check differs from the master's in {', '.join(edited)}.")
-    if any(map(layout.edited, layout.given)):
+    if any(map(submitted.edited, submitted.given)):
         notes.append("A given cell, such as the data, differs from the master's.")
     return notes
 

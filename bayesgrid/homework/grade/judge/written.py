@@ -6,7 +6,7 @@ from pathlib import Path
 from nbformat import NotebookNode, from_dict
 
 from bayesgrid.homework.check.record import code_digest
-from bayesgrid.homework.grade.judge.layout import Layout
+from bayesgrid.homework.grade.judge.submitted import SubmittedCells
 from bayesgrid.homework.grade.judge.work import parts_of, shortened
 from bayesgrid.homework.grade.results import Outcome, Part, QuestionText, State, answer_id, old_id
 from bayesgrid.homework.notebooks import grading_metadata, positions
@@ -16,21 +16,21 @@ from bayesgrid.homework.release.redact import TEXT_STUB
 _STRAY = "*Not in the answer's cell, but found near or below it:*"
 
 
-def read_written(question: Question, layout: Layout, pictures: Path) -> Outcome:
+def read_written(question: Question, submitted: SubmittedCells, pictures: Path) -> Outcome:
     """Gather the answer's cell, its copies, and the cells that the student added next to them."""
-    cells, released = layout.cells, layout.assignment.cells
-    prompts = layout.find(released[released.index(question.cell) - 1])
-    copies = layout.copies(question.cell)
-    beside = _with_neighbours(layout, copies, prompts)
-    own = layout.in_order([*beside, *layout.added(question)])
-    work = parts_of([_as_typed(cell, question.cell) for cell in own], pictures)
+    cells, released = submitted.cells, submitted.assignment.cells
+    prompts = submitted.find(released[released.index(question.cell) - 1])
+    copies = submitted.copies(question.cell)
+    beside = _with_neighbours(submitted, copies, prompts)
+    own = submitted.in_order([*beside, *submitted.added(question)])
+    work = parts_of([_own_part(cell, question.cell) for cell in own], pictures)
     # The answer as bayesgrid 0.1 showed it, which its marks are tied to.
-    texts = [_text(_as_typed(cell, question.cell)) for cell in beside]
+    texts = [_text(_own_part(cell, question.cell)) for cell in beside]
     if not work:  # some type in the question itself, or at the end of the notebook
         below = cells[min(positions(cells, prompts + copies), default=0) :]
-        stray = _stray_text(layout, below)
+        stray = _stray_text(submitted, below)
         texts = [_STRAY, stray] if stray else []
-        if work := parts_of([_stray_part(layout, cell) for cell in below], pictures):
+        if work := parts_of([_stray_part(submitted, cell) for cell in below], pictures):
             work = (Part("markdown", _STRAY), *work)
 
     text = shortened("\n\n".join(dict.fromkeys(filter(None, texts))))
@@ -53,17 +53,17 @@ def read_written(question: Question, layout: Layout, pictures: Path) -> Outcome:
 
 
 def _with_neighbours(
-    layout: Layout, copies: list[NotebookNode], prompts: list[NotebookNode]
+    submitted: SubmittedCells, copies: list[NotebookNode], prompts: list[NotebookNode]
 ) -> list[NotebookNode]:
     found = list(copies)
-    for start in positions(layout.cells, copies or prompts):
-        found += takewhile(layout.is_added, layout.cells[start + 1 :])
+    for start in positions(submitted.cells, copies or prompts):
+        found += takewhile(submitted.is_added, submitted.cells[start + 1 :])
         if copies:
-            found += takewhile(layout.is_added, reversed(layout.cells[:start]))
-    return layout.in_order(found)
+            found += takewhile(submitted.is_added, reversed(submitted.cells[:start]))
+    return submitted.in_order(found)
 
 
-def _as_typed(cell: NotebookNode, released: NotebookNode) -> NotebookNode:
+def _own_part(cell: NotebookNode, released: NotebookNode) -> NotebookNode:
     """A cell without the text that it was released with."""
     if cell.cell_type != "code":
         source = cell.source.removeprefix(released.source).replace(TEXT_STUB, "")
@@ -79,9 +79,11 @@ def _text(cell: NotebookNode) -> str:
     return f"````\n{cell.source}\n````" if is_code else cell.source
 
 
-def _stray_text(layout: Layout, cells: list[NotebookNode]) -> str:
+def _stray_text(submitted: SubmittedCells, cells: list[NotebookNode]) -> str:
     """The lines of text that the student wrote outside any written answer's cell."""
-    given = {line.strip() for cell in layout.assignment.cells for line in cell.source.splitlines()}
+    given = {
+        line.strip() for cell in submitted.assignment.cells for line in cell.source.splitlines()
+    }
     return "\n\n".join(
         line
         for cell in cells
@@ -91,10 +93,10 @@ def _stray_text(layout: Layout, cells: list[NotebookNode]) -> str:
     )
 
 
-def _stray_part(layout: Layout, cell: NotebookNode) -> NotebookNode:
+def _stray_part(submitted: SubmittedCells, cell: NotebookNode) -> NotebookNode:
     """An added cell, or what the student typed into a released one."""
-    if layout.is_added(cell):
+    if submitted.is_added(cell):
         return cell
-    text = _stray_text(layout, [cell])
+    text = _stray_text(submitted, [cell])
     attached = cell.get("attachments") if "attachment:" in text else None
     return NotebookNode(cell_type="markdown", source=text, attachments=attached)

@@ -9,9 +9,9 @@ from bayesgrid.homework.grade.spreadsheet import (
     COMMA_ADVICE,
     Line,
     Sheet,
-    as_typed,
     csv_text,
     loose,
+    unescape_formulas,
 )
 
 COLUMNS = ["student", "question", "mark", "out_of", "comment", "answer_id", "assignment", "edit"]
@@ -86,7 +86,7 @@ class MarksFile:
 
     def _row(self, line: Line) -> Row:
         named = dict(zip(self._header, self.sheet.trimmed(line), strict=True))
-        row = Row(line, *(as_typed(named.get(column, "")) for column in COLUMNS))
+        row = Row(line, *(unescape_formulas(named.get(column, "")) for column in COLUMNS))
         row.answer_id, row.edit = row.answer_id.lower(), row.edit.lower()
         if not _ANSWER_ID.fullmatch(row.answer_id):
             raise self.sheet.fault(line, f"{row.answer_id!r} is not an answer_id. {COMMA_ADVICE}")

@@ -49,13 +49,13 @@ def render(text: str) -> Markup:
 
 @lru_cache(maxsize=1024)
 def _mathml(latex: str, display: str) -> str:
-    as_typed = f"<code>{escape(latex)}</code>"
+    as_code = f"<code>{escape(latex)}</code>"
     if len(latex) > MAX_FORMULA or _REFUSED.search(latex):
-        return as_typed
+        return as_code
     try:
         formula = convert_to_element(latex, display=display)
     except Exception:  # the converter's errors share no base class
-        return as_typed
+        return as_code
     # It writes symbols as entities. Decoding them here leaves all the escaping to ElementTree.
     for element in formula.iter():
         element.text = element.text and unescape(element.text)

@@ -13,7 +13,7 @@ from bayesgrid.homework.release.assignment import Assignment, Question
 _CHECK = re.compile(r"""^\w+\.check\(\s*["'](.+?)["']""", re.M)
 
 
-class Layout:
+class SubmittedCells:
     """A submission's cells. Retyped ones get back the ids of the released cells that they match."""
 
     def __init__(self, assignment: Assignment, cells: list[NotebookNode]) -> None:
