@@ -1,4 +1,4 @@
-# Tests the course site in Chromium, then publishes it. See docs/site.md.
+# Tests the course site in browsers, then publishes it. See docs/site.md.
 name: pages
 
 on:
@@ -20,19 +20,19 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12" # the browser's version, which can compile the site
       - name: Fetch Pyodide for the tests
         run: >-
           curl --fail --location --retry 3 --output "$RUNNER_TEMP/pyodide.tar.bz2"
           https://github.com/pyodide/pyodide/releases/download/0.27.7/pyodide-0.27.7.tar.bz2
-      - run: make test-site PYODIDE="$RUNNER_TEMP/pyodide.tar.bz2"
+      - run: PYODIDE="$RUNNER_TEMP/pyodide.tar.bz2" bash .ci/run site
       - run: make site
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: build/site
 
@@ -47,4 +47,4 @@ jobs:
       url: ${{ steps.publish.outputs.page_url }}
     steps:
       - id: publish
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
