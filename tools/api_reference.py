@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 import bayesgrid
+from bayesgrid.models.custom.user_model import UserModel
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "api.md"
 MODULES = ["bayesgrid", "bayesgrid.plot", "bayesgrid.explore", "bayesgrid.homework"]
@@ -18,6 +19,7 @@ MODULES += ["bayesgrid.distributions", "bayesgrid.models", "bayesgrid.inference"
 PLUMBING = {"corners", "covering", "fit", "from_logs", "landmarks", "panels"}
 PLUMBING |= {"sampled", "simulated", "stops", "unseal"}
 PLUMBING |= {*vars(bayesgrid.models.Data)} - {"likelihood", "log_likelihood"}
+PLUMBING |= {*vars(UserModel)} - {"bounds", "likelihood", "log_likelihood"}
 BASES = ("bg.distributions", "bg.models", "bg.inference")
 INTRODUCTION = """\
 # API reference
