@@ -1,13 +1,13 @@
-"""What nbval cannot see in a saved notebook."""
-
-from pathlib import Path
+"""What nbval cannot see in the saved notebooks that the kit ships."""
 
 import nbformat
 import pytest
 from nbval.plugin import find_comment_markers, find_metadata_tags
 
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
-PATHS = sorted([*NOTEBOOKS.glob("*.ipynb"), *NOTEBOOKS.glob("[!.]*/*.ipynb")])
+from tests.lectures import lecture_files
+
+NOTEBOOKS = lecture_files.FOLDER
+PATHS = [*lecture_files.PATHS, *sorted(NOTEBOOKS.glob("[!.]*/hw[0-5].ipynb"))]
 
 
 def name(path):
@@ -31,9 +31,9 @@ def test_there_are_notebooks_to_check():
     "path", [path for path in PATHS if path.parent.name != "homework"], ids=name
 )
 def test_every_cell_was_run_once_in_order(notebook):
-    """nbval compares nothing for a cell saved unexecuted. `make notebooks` mends this.
+    """nbval compares nothing for a cell saved unexecuted. `make notebooks` fixes this.
 
-    Only the students' homework is saved unrun, so that the grader can tell if it comes back so.
+    Only the students' homework is saved unrun, so that the grader can tell if they never ran it.
     """
     counts = [cell.execution_count for cell in code_cells(notebook)]
     assert counts == list(range(1, len(counts) + 1))
