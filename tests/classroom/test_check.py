@@ -113,6 +113,7 @@ def test_a_held_back_lecture_runs_and_links_as_it_will_when_it_moves_back(run, w
     write_notebook(Path("private/hw.ipynb"), "[first](../1.ipynb)")
     status, said = run()
     assert (status, said.count(": ok")) == (0, 4)
+    assert run("private") == (0, f"{Path('private/hw.ipynb')}: ok\n")
 
 
 def test_dead_links_are_reported(run, write_notebook):

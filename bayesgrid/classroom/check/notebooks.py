@@ -23,6 +23,14 @@ def all_notebooks() -> list[Path]:
     return paths
 
 
+def named(paths: list[Path]) -> list[Path]:
+    """These paths, with each folder replaced by the notebooks in or below it."""
+    found = []
+    for path in paths:
+        found += [path / name for name in course.find(path, "**/*.ipynb")] or [path]
+    return found
+
+
 def read(path: Path) -> NotebookNode:
     """Read a notebook, or say why that cannot be done."""
     if not path.is_file():

@@ -21,13 +21,17 @@ from bayesgrid.common.files import write_whole
 # A word for how it went, and the lines to print under it.
 Outcome = tuple[str, list[str]]
 FAILED = "failed"
+ADVICE = (
+    "Where new outputs are the right ones, `bayesgrid check --update` saves them.\n"
+    "If a cell's output varies from run to run, add this line to it: # NBVAL_IGNORE_OUTPUT"
+)
 
 
 def check(paths: list[Path]) -> bool:
-    """Whether these notebooks, or else the course's, give their saved outputs and link soundly."""
+    """Whether these notebooks, or else the course's, give their saved outputs with no dead link."""
     passed = _report(paths, _check)
     if not passed:
-        print("Where the new outputs are the right ones, `bayesgrid check --update` saves them.")
+        print(ADVICE)
     return passed
 
 
@@ -37,7 +41,7 @@ def update(paths: list[Path]) -> bool:
 
 
 def _report(paths: list[Path], action: Callable[[NotebookNode, Path], Outcome]) -> bool:
-    paths = paths or notebooks.all_notebooks()
+    paths = notebooks.named(paths) or notebooks.all_notebooks()
     failed = 0
     for path in paths:
         print(f"{path}: ", end="", flush=True)
