@@ -8,12 +8,13 @@ INSTALL := @echo "Setting up $(VENV). The first time, this takes a few minutes."
 	$(BIN)/python -m pip install --quiet --editable
 MASTERS := $(wildcard notebooks/instructor/*.ipynb)
 NOTEBOOKS ?= $(sort $(wildcard notebooks/[0-9]*.ipynb) $(MASTERS))
+# The homework that gives each student one of 30 data sets.
 VARIED := $(patsubst %,notebooks/instructor/hw%.ipynb,0 4 5)
 RELEASED = $(filter $(MASTERS),$(NOTEBOOKS))
 BENCHMARKS ?= $(shell grep -l __main__ benchmarks/*.py)
-# The current peers need a newer Python than the kit. uv finds or fetches one, but cannot see pyenv's.
+# The benchmarks' peers need a newer Python than the kit. uv finds or fetches one, but cannot see pyenv's.
 BENCH_PYTHON ?= $(or $(lastword $(wildcard $(HOME)/.pyenv/versions/3.13*/bin/python)),3.13)
-# Only the browser's version of Python can compile the site, which then starts sooner.
+# With the browser's version of Python, the site is compiled to bytecode and starts sooner.
 SITE_PYTHON ?= $(or $(lastword $(wildcard $(HOME)/.pyenv/versions/3.12*/bin/python)),$(shell command -v python3.12),$(BIN)/python)
 
 .PHONY: help install lab test test-browser test-site notebooks handouts site api lint bench
@@ -30,10 +31,10 @@ lab: $(VENV)/.has-kit ## open the start notebook (OPTIONS="--no-browser --port 8
 test: $(VENV)/.has-test ## unit tests, the examples in docstrings and docs, and every notebook
 	$(BIN)/python -m pytest --nbval $(OPTIONS)
 
-test-browser: $(VENV)/.has-dev ## drive the lectures in JupyterLab (needs Chromium on PATH)
+test-browser: $(VENV)/.has-dev ## drive the lectures and handouts in browsers
 	$(BIN)/python -m pytest tests/browser $(OPTIONS)
 
-test-site: $(SITE_VENV)/.has-test ## drive the course site in Chromium (PYODIDE=pyodide.tar.bz2)
+test-site: $(SITE_VENV)/.has-test ## drive the course site in browsers (PYODIDE=pyodide.tar.bz2)
 	PYODIDE="$(PYODIDE)" $(SITE_VENV)/bin/python -m pytest tests/site $(OPTIONS)
 
 notebooks: $(VENV)/.has-test ## re-run the lectures and masters (or NOTEBOOKS="a.ipynb b.ipynb")
@@ -62,7 +63,7 @@ bench: build/bench/.ready build/preliz/.ready ## time the kit beside its peers (
 		PATH="$(CURDIR)/build/bench/bin:$$PATH" python $$script || status=1; \
 	done; exit $$status
 
-# The peers never enter .venv. PreliZ pins versions of its own, so it stands apart from the rest.
+# The peers are installed outside .venv. PreliZ pins other versions, so it has its own environment.
 build/bench/.ready: PEERS = arviz bqplot empiricaldist nbgrader playwright pytest
 build/preliz/.ready: PEERS = arviz-base preliz
 build/%/.ready: pyproject.toml Makefile | $(VENV)/.has-dev
