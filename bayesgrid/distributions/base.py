@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesgrid.common import checks
+from bayesgrid.common.errors import UndefinedError
 from bayesgrid.common.functions import SavedFunction
 from bayesgrid.common.types import Array, Immutable
 from bayesgrid.distributions.combining.operators import Operators, arithmetic
@@ -243,6 +244,8 @@ class Distribution(Operators, Immutable, ABC):
         with np.errstate(all="ignore"):
             other, region = Region.read(above, at_least, below, at_most)
             result = self._prob(region) if other is None else arithmetic().prob(self, other, region)
+        if math.isnan(result):
+            raise UndefinedError(f"The cumulative probabilities of {self} are NaN there.")
         return min(1.0, max(0.0, float(result)))
 
     def interval(self, mass: float, *, lower_tail: float) -> Interval:

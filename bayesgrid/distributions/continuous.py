@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from bayesgrid.common import checks
 from bayesgrid.common.errors import UndefinedError
 from bayesgrid.common.formatting import format_together
-from bayesgrid.common.functions import SavedFunction, no_answer
+from bayesgrid.common.functions import NO_NUMBER, SavedFunction, no_answer
 from bayesgrid.common.types import Array, read_only
 from bayesgrid.distributions.base import Distribution, Region, elementwise
 from bayesgrid.distributions.interval import Interval, Pieces
@@ -23,6 +23,8 @@ from bayesgrid.numerics.waterline import Outline, highest_pieces, pieces_above
 # Probabilities whose quantiles trace a density: close in the middle, and far into both tails.
 _NORMAL_SCORES = np.sinh(np.linspace(-1, 1, 31) * np.arcsinh(7.9))
 LANDMARK_LEVELS = np.array([math.erfc(-z / math.sqrt(2)) / 2 for z in _NORMAL_SCORES])
+# A user's function may fail, or turn back, in tails that hold less probability than this.
+NEGLIGIBLE = 1e-12
 
 
 def too_heavy(quantity: str) -> UndefinedError:
@@ -53,6 +55,7 @@ class Continuous(Distribution):
     # How far rounding alone can move the log density.
     _noise = 1e-12
     _is_slow = False  # Whether the density is worth interpolating before it is used many times.
+    _peaks_are_corners = False  # If `corners` lists every peak and trough, none is searched for.
 
     @abstractmethod
     def _logpdf(self, x: Array) -> Array:
@@ -106,6 +109,8 @@ class Continuous(Distribution):
 
     def _with_turning_points(self, x: Array, heights: Array, sign: int) -> tuple[Array, Array]:
         """Add the peaks (`sign` 1) or troughs (-1) that lie between the points `x`."""
+        if self._peaks_are_corners:
+            return x, heights
 
         def height(points: Array) -> Array:
             return sign * self._log_density(points)
@@ -200,11 +205,29 @@ class Continuous(Distribution):
         return Linear(self, shift, scale)
 
     def _expect(self, function: SavedFunction) -> float:
+        x = self._probes()
+        self._check_defined(function, x, function.at_each(x))
         if not math.isfinite(average := self._average(function.at_each)):
             raise UndefinedError(
                 "The expected value does not exist: the function is too large, too often."
             )
         return average
+
+    def _probes(self) -> Array:
+        """10,000 points, spread evenly between each landmark and the next."""
+        marks = self.landmarks
+        return np.interp(
+            np.arange(0, marks.size, marks.size / 10_000), np.arange(marks.size), marks
+        )
+
+    def _check_defined(self, function: SavedFunction, x: Array, results: Array) -> None:
+        """Refuse a function whose `results`, at the sorted `x`, are NaN where θ may lie."""
+        failed = np.flatnonzero(np.isnan(results[1:]) & np.isnan(results[:-1]))
+        lost = self._rough_cdf(x[failed + 1]) - self._rough_cdf(x[failed])
+        if lost.sum() > NEGLIGIBLE:
+            worst = x[[failed[lost.argmax()]]]
+            function.at_each(worst, tolerated=NO_NUMBER)  # Raises its own error.
+            raise no_answer(worst[0], math.nan)
 
     def _average(self, function: Function) -> float:
         """The mean of a function: that of its positive part, less that of its negative part."""
@@ -214,21 +237,15 @@ class Continuous(Distribution):
 
     def _log_average(self, function: Function, power: int) -> float:
         """The log of the mean of ``abs(function) ** power``; infinite if there is none."""
-        marks = self.landmarks
-        x = np.interp(np.arange(0, marks.size, marks.size / 10_000), np.arange(marks.size), marks)
-        values = function(x)
-        failed = np.flatnonzero(np.isnan(values[1:]) & np.isnan(values[:-1]))
-        lost = self._rough_cdf(x[failed + 1]) - self._rough_cdf(x[failed])
-        if lost.sum() > 1e-12:
-            raise no_answer(x[failed[lost.argmax()]], math.nan)
+        x = self._probes()
         # A condition such as 0.49 < θ < 0.51 is zero except on a short stretch: point it out.
-        starts = np.flatnonzero(np.diff(values == 0))
+        starts = np.flatnonzero(np.diff(function(x) == 0))
 
         def log_integrand(x: Array) -> Array:
             return np.fmax(power * np.log(np.abs(function(x))) + self._log_density(x), -np.inf)
 
         try:
-            hints = np.concatenate([marks, x[starts], x[starts + 1]])
+            hints = np.concatenate([self.landmarks, x[starts], x[starts + 1]])
             panels = Panels(log_integrand, survey(log_integrand, *self.support, hints))
         except NoMassError:
             return -math.inf
@@ -249,3 +266,10 @@ def log_within(function: Any, x: Array, bounds: tuple[float, float]) -> Array:
     if inside.any():
         result[inside] = np.fmax(function(x[inside]), -np.inf)
     return result
+
+
+def limit_at_end(near: float, further: float) -> float:
+    """The log density at an end, from its values just inside and four times as far inside."""
+    if abs(near - further) > 1e-3:
+        return math.copysign(math.inf, near - further)
+    return float(near + (near - further) / 3 if math.isfinite(near) else near)

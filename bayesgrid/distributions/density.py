@@ -10,7 +10,7 @@ import numpy as np
 from bayesgrid.common import checks
 from bayesgrid.common.errors import UndefinedError
 from bayesgrid.common.formatting import format_argument
-from bayesgrid.common.functions import SavedFunction
+from bayesgrid.common.functions import NO_NUMBER, SavedFunction
 from bayesgrid.common.types import Array, read_only
 from bayesgrid.distributions.continuous import log_within
 from bayesgrid.distributions.internal.integrated import Integrated
@@ -50,7 +50,8 @@ class Density(Integrated):
         with np.errstate(all="ignore"):
             saved = SavedFunction(function)
             heights = saved.at_each(probes)
-            _check(probes, heights)
+            _check_defined(saved, probes, heights, math.isfinite(support[1] - support[0]))
+            _check_heights(probes, heights)
             hints = np.concatenate([probes[::50], _features(probes, heights)])
 
         name = getattr(function, "__name__", "<lambda>").replace("<lambda>", "function")
@@ -93,9 +94,8 @@ def _log_of(function: SavedFunction, x: Array) -> Array:
     return np.fmax(np.log(function.at_each(x)), -np.inf)
 
 
-def _check(x: Array, heights: Array) -> None:
-    finite = np.isfinite(heights)
-    top = heights[finite].max(initial=0)
+def _check_heights(x: Array, heights: Array) -> None:
+    top = heights[np.isfinite(heights)].max(initial=0)
     if (negative := heights < -1e-12 * top).any():
         first = negative.argmax()
         raise ValueError(
@@ -107,12 +107,21 @@ def _check(x: Array, heights: Array) -> None:
             f"The function is at most {top:.1e}, too small for floating-point numbers to keep "
             "its shape. Work out its log, subtract the largest value, and then take np.exp."
         )
-    # Overflow where the function has already died away is harmless, and so is a single 0/0.
-    broken = ~finite[1:] & ~finite[:-1]
-    alive = finite & (heights > 1e-12 * top)
-    fatal = broken & (np.r_[False, alive[:-2]] | np.r_[alive[2:], False] | ~finite.any())
+
+
+def _check_defined(function: SavedFunction, x: Array, heights: Array, is_bounded: bool) -> None:
+    """Refuse a function that fails on a stretch. At one point alone, as with 0/0, it may."""
+    finite = np.isfinite(heights)
+    failed = ~finite[1:] & ~finite[:-1]
+    # This raises the function's own error. Only far out on an endless range may arithmetic fail.
+    tolerated = NO_NUMBER if is_bounded else (ArithmeticError, ValueError)
+    function.at_each(x[:-1][failed], tolerated=tolerated)
+    # Overflow is harmless once the function has fallen to nearly 0.
+    large = finite & (heights > 1e-12 * heights[finite].max(initial=0))
+    fatal = failed & (np.r_[False, large[:-2]] | np.r_[large[2:], False] | ~finite.any())
     if fatal.any():
         first = fatal.argmax()
+        function.at_each(x[[first]], tolerated=NO_NUMBER)
         raise ValueError(
             f"The function gives {heights[first]} at {x[first]:g}, so it cannot be normalised. "
             "It must give a finite number from low to high."

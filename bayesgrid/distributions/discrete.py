@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from bayesgrid.common.errors import UndefinedError
 from bayesgrid.common.formatting import format_argument
-from bayesgrid.common.functions import SavedFunction, no_answer
+from bayesgrid.common.functions import NO_NUMBER, SavedFunction, no_answer
 from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Distribution, Region, Seed, elementwise
 from bayesgrid.distributions.continuous import too_heavy
@@ -234,7 +234,7 @@ class Discrete(Distribution):
         return self.transform(function).mean() if self.names else super().expect(function)
 
     def _expect(self, function: SavedFunction) -> float:
-        return self._with_values(function.at_each(self.values)).mean()
+        return self._with_results(function, function.at_each(self.values)).mean()
 
     def transform(self, function: Callable[[Any], Any]) -> Distribution:
         if self.names and callable(function):
@@ -246,8 +246,8 @@ class Discrete(Distribution):
         from bayesgrid.distributions.combining.on_grids import transformed_grid
 
         if self._widths is not None:
-            return transformed_grid(self, self._widths, function.at_each)
-        return self._with_values(function.at_each(self.values))
+            return transformed_grid(self, self._widths, function)
+        return self._with_results(function, function.at_each(self.values))
 
     def _linear(self, shift: float, scale: float) -> "Discrete":
         """The distribution of ``shift + scale * θ``."""
@@ -260,10 +260,11 @@ class Discrete(Distribution):
         widths = abs(scale) * self._widths[:: 1 if scale > 0 else -1]
         return DerivedGrid._from_masses(values, mass, self._moments, widths)
 
-    def _with_values(self, results: Array) -> "Discrete":
-        """Give each mass a new value. Those that have no mass need none."""
+    def _with_results(self, function: SavedFunction, results: Array) -> "Discrete":
+        """Move each mass to the function's result there. A value with no mass needs no result."""
         usable = np.isfinite(results)
         if (lost := ~usable & (self.mass > 0)).any():
+            function.at_each(self.values[lost][:1], tolerated=NO_NUMBER)  # Raises its own error.
             raise no_answer(self.values[lost][0], results[lost][0])
         results = results[usable]
         values, masses = merge(results, self.mass[usable], 1e-14 * np.abs(results))

@@ -165,7 +165,7 @@ def test_var():
         (lambda: POST.transform(lambda x: x > 0.5), "is flat"),
         (lambda: POST.transform(lambda x: round(x, 2)), "is flat"),
         (lambda: bg.Normal(3, 1).transform(np.log), "gives nan"),
-        (lambda: bg.Normal(3, 1).expect(math.log), "gives nan"),
+        (lambda: bg.Normal(3, 1).expect(math.log), "called with -0"),
         (lambda: bg.Discrete([0, 1]).transform(np.log), "gives -inf at 0"),
         (lambda: bg.Draws([-1, 1, 2]).transform(np.sqrt), "gives nan at -1"),
         (lambda: GRID.transform(lambda x: x / x.sum()), "whole array"),

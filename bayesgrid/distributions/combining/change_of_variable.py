@@ -2,13 +2,14 @@
 
 import math
 from abc import abstractmethod
+from functools import cached_property
 
 import numpy as np
 
 from bayesgrid.common.formatting import format_argument
 from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Region
-from bayesgrid.distributions.continuous import Continuous
+from bayesgrid.distributions.continuous import Continuous, finite
 from bayesgrid.numerics.search import Function
 
 
@@ -70,6 +71,25 @@ class ChangeOfVariable(Continuous):
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
         return self._forward(self._base._draw(size, rng))
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def _mean(self) -> float:
+        median = self.median()  # Measuring from here keeps the digits of a narrow distribution.
+        return median + self._base._average(lambda x: self._forward(x) - median)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def _std(self) -> float:
+        if not math.isfinite(self._mean):
+            return math.inf
+        return math.exp(self._base._log_average(lambda x: self._forward(x) - self._mean, 2) / 2)
+
+    def mean(self) -> float:
+        return finite(self._mean, "mean")
+
+    def std(self) -> float:
+        return finite(self._std, "standard deviation")
 
     def _average(self, function: Function) -> float:
         return self._base._average(lambda x: function(self._forward(x)))

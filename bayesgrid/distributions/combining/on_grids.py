@@ -3,12 +3,12 @@
 import numpy as np
 
 from bayesgrid.common.errors import UndefinedError
+from bayesgrid.common.functions import SavedFunction
 from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Distribution
 from bayesgrid.distributions.continuous import Continuous
 from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.distributions.internal.listed import without_rounding_error
-from bayesgrid.numerics.search import Function
 
 _MOST_POINTS = 100_000
 _MOST_TURNS = 100
@@ -19,15 +19,15 @@ class DerivedGrid(Discrete):
     """A grid computed from others. Its points may be unevenly spaced."""
 
 
-def transformed_grid(grid: Discrete, widths: Array, function: Function) -> Discrete:
+def transformed_grid(grid: Discrete, widths: Array, function: SavedFunction) -> Discrete:
     """Return the distribution of a function of θ, where `grid` stands for a density of θ."""
-    y, moments = function(grid.values), grid._moments
+    y, moments = function.at_each(grid.values), grid._moments
     # Odds are infinite at the grid point 1, but not in the rest of its cell.
     for end, inward in ((0, 0.25), (-1, -0.25)):
         if not np.isfinite(y[end]) and grid.mass[end] > 0:
-            y[end] = function(grid.values[[end]] + inward * widths[end])[0]
+            y[end] = function.at_each(grid.values[[end]] + inward * widths[end])[0]
             moments = 0 if grid.mass[end] > 1e-12 else moments
-    masses = grid._with_values(y)
+    masses = grid._with_results(function, y)
     usable = np.isfinite(y)
     y, mass = y[usable], grid.mass[usable]
     direction = np.sign(np.diff(y))

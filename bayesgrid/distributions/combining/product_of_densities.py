@@ -6,15 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from bayesgrid.common.errors import UndefinedError
+from bayesgrid.common.functions import SavedFunction
 from bayesgrid.common.types import Array
 from bayesgrid.distributions.combining.change_of_variable import ChangeOfVariable
 from bayesgrid.distributions.combining.location_mixture import LocationMixture
 from bayesgrid.distributions.combining.sum_of_densities import SumOfDensities
-from bayesgrid.distributions.continuous import Continuous, finite
+from bayesgrid.distributions.continuous import Continuous, finite, limit_at_end
 from bayesgrid.distributions.discrete import Discrete
 
 Factor = Continuous | Discrete
-_FURTHEST = 600  # Of logs.
+_LARGEST_LOG = 600  # Not far beyond this, exp overflows.
 
 
 class ProductOfDensities(ChangeOfVariable):
@@ -48,8 +49,7 @@ class ProductOfDensities(ChangeOfVariable):
         logs = self._base._log_density(self._back(y)) - np.log(y)
         if (y == 0).any():  # The formula gives 0/0 there: take the limit from inside.
             inside = self._rough_quantile(np.array([1e-9, 4e-9]))
-            near, further = self._base._log_density(self._back(inside)) - np.log(inside)
-            logs[y == 0] = near if abs(near - further) < 1e-3 else (near - further) * np.inf
+            logs[y == 0] = limit_at_end(*self._logpdf(inside))
         return logs
 
     @cached_property
@@ -76,7 +76,7 @@ class _Log(ChangeOfVariable):
     _sign = 1
 
     def __init__(self, base: Continuous, unit: float) -> None:
-        if base._cdf(np.array([max(unit * math.exp(-_FURTHEST), 1e-300)]))[0] > 1e-9:
+        if base._cdf(np.array([max(unit * math.exp(-_LARGEST_LOG), 1e-300)]))[0] > 1e-9:
             raise UndefinedError(
                 f"{base} holds much of its probability closer to 0 than floating-point numbers "
                 "can resolve, so it cannot be multiplied or divided."
@@ -93,7 +93,7 @@ class _Log(ChangeOfVariable):
 
     def _logpdf(self, y: Array) -> Array:
         # Further out θ would underflow or overflow, so the tails go on as straight lines.
-        within = np.clip(y, -_FURTHEST, _FURTHEST)
+        within = np.clip(y, -_LARGEST_LOG, _LARGEST_LOG)
         logs = self._exact_logpdf(within)
         if (far := y != within).any():
             drop = self._exact_logpdf(0.99 * within[far]) - logs[far]
@@ -103,13 +103,6 @@ class _Log(ChangeOfVariable):
     def _exact_logpdf(self, y: Array) -> Array:
         x = self._back(y)
         return self._base._log_density(x) + np.log(x)
-
-    def mean(self) -> float:
-        return self._base._average(self._forward)
-
-    def std(self) -> float:
-        mean = self.mean()
-        return math.exp(self._base._log_average(lambda x: self._forward(x) - mean, 2) / 2)
 
 
 def _unit(d: Factor) -> float:
@@ -123,7 +116,7 @@ def _unit(d: Factor) -> float:
 
 
 def _log(d: Factor) -> Factor:
-    return d._with_values(np.log(d.values)) if isinstance(d, Discrete) else _Log(d, _unit(d))
+    return d._transform(SavedFunction(np.log)) if isinstance(d, Discrete) else _Log(d, _unit(d))
 
 
 def _mean_of_power(d: Factor, power: int) -> float:

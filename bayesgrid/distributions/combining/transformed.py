@@ -1,19 +1,16 @@
 """The distribution of a monotone function of a quantity that has a density."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 
 from bayesgrid.common.functions import SavedFunction, no_answer
 from bayesgrid.common.types import Array
 from bayesgrid.distributions.combining.change_of_variable import ChangeOfVariable
-from bayesgrid.distributions.continuous import Continuous, finite
+from bayesgrid.distributions.continuous import NEGLIGIBLE, Continuous, limit_at_end
 from bayesgrid.numerics.derivatives import slope
 from bayesgrid.numerics.monotone import invert
 
-# A function may fail, or turn back, in tails that hold less probability than this.
-_NEGLIGIBLE = 1e-12
 _END_LEVELS = np.array([[1e-7, 4e-7], [1 - 1e-7, 1 - 4e-7]])
 _DISTANCES = 4.0 ** np.arange(-500, 501)
 
@@ -46,10 +43,8 @@ class Transformed(ChangeOfVariable):
         far = [end + side * _DISTANCES for end in ends for side in (-1, 1)]
         x = np.unique(np.clip(np.concatenate([between, base.support, *far]), *base.support))
         y, below = self._rising(x), base._rough_cdf(x)
+        base._check_defined(self._function, x, y)
         failed = np.isnan(y)
-        lost = np.diff(below) * (failed[1:] & failed[:-1])
-        if lost.sum() > _NEGLIGIBLE:
-            raise no_answer(x[lost.argmax()], math.nan)
         x, y, below = x[~failed], y[~failed], below[~failed]
         if (lost := np.diff(below) * (np.isinf(y[1:]) | np.isinf(y[:-1]))).sum() > 1e-6:
             raise no_answer(x[lost.argmax() + np.isinf(y[lost.argmax() + 1])], math.inf)
@@ -57,8 +52,8 @@ class Transformed(ChangeOfVariable):
         falls = np.flatnonzero(np.diff(y) < -self._rounding(y[1:]))
         first = falls[below[falls] < 0.5].max(initial=-1) + 1
         last = falls[below[falls] >= 0.5].min(initial=x.size - 1)
-        if below[first] + 1 - below[last] > _NEGLIGIBLE:
-            raise _not_monotone("turns back", x[first if below[first] > _NEGLIGIBLE else last])
+        if below[first] + 1 - below[last] > NEGLIGIBLE:
+            raise _not_monotone("turns back", x[first if below[first] > NEGLIGIBLE else last])
         kept = slice(first, last + 1)
         # The limits at infinite ends stand at the largest x that was tried.
         x, y = np.clip(x[kept], -1e302, 1e302), np.maximum.accumulate(y[kept])
@@ -76,9 +71,8 @@ class Transformed(ChangeOfVariable):
             self._rising(v.clip(x[0], x[-1])) for v in (x[start] - step, x[stop] + step)
         )
         abrupt = (after - before > 1e4 * self._rounding(y[start])) | (self._y_spread == 0)
-        if (
-            flat := abrupt & np.isfinite(y[start]) & (below[stop] - below[start] > _NEGLIGIBLE)
-        ).any():
+        flat = abrupt & np.isfinite(y[start]) & (below[stop] - below[start] > NEGLIGIBLE)
+        if flat.any():
             raise _not_monotone(
                 "is flat", np.clip(self._base.median(), x[start[flat][0]], x[stop[flat][0]])
             )
@@ -109,25 +103,6 @@ class Transformed(ChangeOfVariable):
     def _noise(self) -> float:  # type: ignore[override]
         return max(self._base._noise, 1e-10)
 
-    @cached_property
-    @np.errstate(all="ignore")
-    def _mean(self) -> float:
-        median = self.median()  # Measuring from here keeps the digits of a narrow distribution.
-        return median + self._base._average(lambda x: self._forward(x) - median)
-
-    @cached_property
-    @np.errstate(all="ignore")
-    def _std(self) -> float:
-        if not math.isfinite(self._mean):
-            return math.inf
-        return math.exp(self._base._log_average(lambda x: self._forward(x) - self._mean, 2) / 2)
-
-    def mean(self) -> float:
-        return finite(self._mean, "mean")
-
-    def std(self) -> float:
-        return finite(self._std, "standard deviation")
-
     def _log_height(self, x: Array) -> tuple[Array, Array]:
         """The log density of function(θ) at function(x), and the function's slope there."""
         steepness = np.abs(slope(self._rising, x, (self._x[0], self._x[-1]), self._x_spread))
@@ -143,7 +118,7 @@ class Transformed(ChangeOfVariable):
             if (near := np.abs(y - end) < self._margin(end)).any():
                 logs[near] = self._power_law(end, np.abs(y[near] - end))
             if (y == end).any():
-                logs[y == end] = self._limit(tails)
+                logs[y == end] = limit_at_end(*self._log_height(self._base._quantile(tails))[0])
         return logs
 
     def _power_law(self, end: float, distance: Array) -> Array:
@@ -153,13 +128,6 @@ class Transformed(ChangeOfVariable):
         height = self._log_height(self._back(edge))[0]
         power = np.exp(height) * margin / (self._cdf if is_low else self._sf)(edge)
         return height + (power - 1) * np.log(distance / margin)
-
-    def _limit(self, levels: Array) -> float:
-        """The log density at an end, where it may be 0/0, from two quantiles just inside."""
-        near, further = self._log_height(self._base._quantile(levels))[0]
-        if abs(near - further) > 1e-3:
-            return math.copysign(math.inf, near - further)
-        return float(near + (near - further) / 3 if math.isfinite(near) else near)
 
 
 def _not_monotone(fault: str, x: float) -> ValueError:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from bayesgrid.common import checks
 from bayesgrid.common.errors import UndefinedError
 from bayesgrid.common.formatting import format_percent
-from bayesgrid.common.functions import SavedFunction, no_answer
+from bayesgrid.common.functions import NO_NUMBER, SavedFunction, no_answer
 from bayesgrid.common.types import Array, read_only
 from bayesgrid.distributions.base import Distribution, Region, elementwise
 from bayesgrid.distributions.discrete import Discrete
@@ -196,7 +196,7 @@ class Draws(DrawArray):
         return self._transform(function).mean()
 
     def _transform(self, function: SavedFunction) -> "Draws":
-        results = function.at_each(self.values)
+        results = function.at_each(self.values, tolerated=NO_NUMBER)
         if (lost := np.isnan(results)).any():
             raise no_answer(self.values[lost][0], math.nan)
         return self._computed(results, [self])

@@ -1,6 +1,8 @@
 """What the named families share."""
 
+import inspect
 from abc import abstractmethod
+from collections.abc import Callable
 from functools import partial
 from typing import Any, Self, TypeVar
 
@@ -11,26 +13,47 @@ from bayesgrid.common.types import Array
 from bayesgrid.distributions.continuous import Continuous
 from bayesgrid.numerics.search import solve
 
+_Formula = Callable[[Any, Array], Array]
+
+
+def _kept_to_support(formula: _Formula, at_low: float, at_high: float) -> _Formula:
+    """Give a cumulative probability its limits at the ends of the support, and beyond them."""
+
+    @np.errstate(all="ignore")
+    def method(self: "Family", x: Array) -> Array:
+        low, high = self.support
+        return np.where(x <= low, at_low, np.where(x >= high, at_high, formula(self, x)))
+
+    return method
+
 
 class Family(Continuous):
-    """A distribution that a name and a few numbers describe."""
+    """A distribution that a name and a few numbers describe.
+
+    Its formulas, `_logpdf`, `_cdf` and `_sf`, need only be right inside `support`.
+    """
 
     _keywords: tuple[str, ...]
-    _example: str
+    _example = ""  # A call to show when an argument is misnamed.
+
+    def __init_subclass__(cls) -> None:
+        _, *arguments = inspect.signature(cls.__init__).parameters.values()
+        cls._keywords = tuple(x.name for x in arguments if x.kind is not x.VAR_POSITIONAL)
+        for name, at_low, at_high in [("_cdf", 0.0, 1.0), ("_sf", 1.0, 0.0)]:
+            if name in vars(cls):
+                setattr(cls, name, _kept_to_support(vars(cls)[name], at_low, at_high))
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         if wrong := [name for name in kwargs if name not in cls._keywords]:
             raise TypeError(
-                f"{cls.__name__} takes {' and '.join(cls._keywords)}, not {' and '.join(wrong)}. "
-                f"Write {cls._example}."
+                f"{cls.__name__} takes {' and '.join(cls._keywords)}, not {' and '.join(wrong)}."
+                + (f" Write {cls._example}." if cls._example else "")
             )
         return super().__new__(cls)
 
     @abstractmethod
-    def _arguments(self) -> dict[str, float]: ...
-
-    def _with_turning_points(self, x: Array, heights: Array, sign: int) -> tuple[Array, Array]:
-        return x, heights  # The corners already include them.
+    def _arguments(self) -> dict[str, float]:
+        """The value of each argument, by name."""
 
     def _verified(self, x: Array, p: Array) -> Array:
         """Solve again where SciPy's quantiles `x` are wrong, as some are at large counts."""

@@ -30,7 +30,8 @@ class Beta(Family):
     """
 
     support = parameter_range = (0.0, 1.0)
-    _keywords, _example = ("a", "b"), "Beta(a=2, b=3), or Beta.matching(mean=0.4, std=0.2)"
+    _peaks_are_corners = True
+    _example = "Beta(a=2, b=3), or Beta.matching(mean=0.4, std=0.2)"
 
     def __init__(self, a: float, b: float) -> None:
         self.a, self.b = checks.positive(a, "a"), checks.positive(b, "b")
@@ -89,10 +90,10 @@ class Beta(Family):
         return log_beta_density(self.a, self.b, x)
 
     def _cdf(self, x: Array) -> Array:
-        return scipy.special.betainc(self.a, self.b, np.clip(x, 0, 1))
+        return scipy.special.betainc(self.a, self.b, x)
 
     def _sf(self, x: Array) -> Array:
-        return scipy.special.betaincc(self.a, self.b, np.clip(x, 0, 1))
+        return scipy.special.betaincc(self.a, self.b, x)
 
     def _quantile(self, p: Array) -> Array:
         x = scipy.special.betaincinv(self.a, self.b, p)

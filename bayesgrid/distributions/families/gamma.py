@@ -33,7 +33,7 @@ class Gamma(Family):
     """
 
     support = parameter_range = (0.0, math.inf)
-    _keywords = "shape", "rate"
+    _peaks_are_corners = True
     _example = "Gamma(3, rate=2), with rate=1/scale; or Gamma.matching(mean=0.6, std=0.4)"
 
     def __init__(self, shape: float, *unnamed: float, rate: float | None = None) -> None:
@@ -88,10 +88,10 @@ class Gamma(Family):
         return log_poisson(self.shape - 1, self.rate * x) + math.log(self.rate)
 
     def _cdf(self, x: Array) -> Array:
-        return gamma_cdf(self.shape, self.rate * np.maximum(x, 0))
+        return gamma_cdf(self.shape, self.rate * x)
 
     def _sf(self, x: Array) -> Array:
-        upper = scipy.special.gammaincc(self.shape, self.rate * np.maximum(x, 0))
+        upper = scipy.special.gammaincc(self.shape, self.rate * x)
         return np.where(upper < 0.5, upper, 1 - self._cdf(x))
 
     def _quantile(self, p: Array) -> Array:

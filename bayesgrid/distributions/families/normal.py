@@ -31,7 +31,8 @@ class Normal(Family):
     """
 
     support = (-math.inf, math.inf)
-    _keywords, _example = ("mean", "std"), "Normal(mean=0, std=1)"
+    _peaks_are_corners = True
+    _example = "Normal(mean=0, std=1)"
 
     def __init__(self, mean: float, std: float) -> None:
         self._mean, self._std = checks.number(mean, "mean"), checks.positive(std, "std")

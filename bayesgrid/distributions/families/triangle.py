@@ -26,7 +26,8 @@ class Triangle(Family):
     0.5556
     """
 
-    _keywords, _example = ("low", "high", "mode"), "Triangle(0, 1, mode=0.5)"
+    _peaks_are_corners = True
+    _example = "Triangle(0, 1, mode=0.5)"
 
     def __init__(self, low: float, high: float, *, mode: float) -> None:
         self.low, self.high = self.support = checks.ordered(low, high)
@@ -59,10 +60,9 @@ class Triangle(Family):
 
     def _area(self, distance: Array, near: float, far: float) -> Array:
         """The area within `distance` of one end, whose own side of the peak is `near` long."""
-        distance = np.clip(distance, 0, self._width)
         past = distance - near
-        area = np.where(past > 0, near + past * (2 - past / far), distance**2 / (near or 1))
-        return np.where(distance < self._width, area / self._width, 1)
+        area = np.where(past > 0, near + past * (2 - past / far), distance**2 / near)
+        return area / self._width
 
     def _cdf(self, x: Array) -> Array:
         return self._area(x - self.low, self._rise, self._fall)

@@ -24,7 +24,7 @@ class Uniform(Family):
     0.25
     """
 
-    _keywords, _example = ("low", "high"), "Uniform(low=0, high=1)"
+    _example = "Uniform(low=0, high=1)"
 
     def __init__(self, low: float, high: float) -> None:
         self.low, self.high = self.support = checks.ordered(low, high)
@@ -43,10 +43,10 @@ class Uniform(Family):
         return np.full(x.shape, -math.log(self._width))
 
     def _cdf(self, x: Array) -> Array:
-        return np.clip((x - self.low) / self._width, 0, 1)
+        return (x - self.low) / self._width
 
     def _sf(self, x: Array) -> Array:
-        return np.clip((self.high - x) / self._width, 0, 1)
+        return (self.high - x) / self._width
 
     def _quantile(self, p: Array) -> Array:
         return np.interp(p, [0, 1], self.support)

@@ -13,7 +13,7 @@ from bayesgrid.common.formatting import format_argument
 from bayesgrid.common.functions import Saved
 from bayesgrid.common.types import Array
 from bayesgrid.distributions.base import Distribution, Region
-from bayesgrid.distributions.continuous import LANDMARK_LEVELS, Continuous, finite
+from bayesgrid.distributions.continuous import LANDMARK_LEVELS, Continuous, finite, limit_at_end
 from bayesgrid.distributions.discrete import Discrete
 from bayesgrid.distributions.families import Beta, Gamma, Normal, Triangle, Uniform
 
@@ -244,8 +244,7 @@ class SciPyDensity(_FromSciPy, Continuous):
         for end, inward in zip(self.support, (1, -1), strict=True):
             if (at_end := (x == end) & ~(logs > -np.inf)).any():
                 inside = end + inward * max(1e3 * math.ulp(end), 1e-100) * np.array([1, 4])
-                near, further = self.source.logpdf(inside)
-                logs[at_end] = near if abs(near - further) < 1e-3 else (near - further) * np.inf
+                logs[at_end] = limit_at_end(*self.source.logpdf(inside))
         return logs
 
     def _cdf(self, x: Array) -> Array:
