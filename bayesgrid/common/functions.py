@@ -5,6 +5,7 @@ import inspect
 import io
 import pickle
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -30,9 +31,9 @@ def _dumps(original: Any) -> bytes:
 
     class Pickler(cloudpickle.Pickler):
         def reducer_override(self, obj: Any) -> Any:
-            # SciPy's Normal(mu=1, sigma=2) would otherwise come back as a standard normal.
+            # SciPy's Normal(mu=1, sigma=2) comes back as a standard normal before version 2.
             if type(obj).__name__ == "Normal" and type(obj).__module__.startswith("scipy."):
-                return object.__new__, (type(obj),), obj.__dict__
+                return partial(type(obj), mu=obj.mu, sigma=obj.sigma), ()
             return super().reducer_override(obj)
 
     Pickler(buffer := io.BytesIO()).dump(original)
