@@ -147,7 +147,8 @@ def test_a_cut_off_notebook_is_named(source, tmp_path):
 
 
 def test_the_real_lectures_stand_alone_with_every_link_working(tmp_path):
-    pages = {path.name: read(path) for path in write_handouts(course.shipped_folder(), tmp_path)}
+    paths = write_handouts(course.shipped_folder(), tmp_path, still=True)
+    pages = {path.name: read(path) for path in paths}
     assert len(pages) > 8
     for name, page in pages.items():
         assert page.select("script, link, iframe, img:not([src^='data:']), img[alt='']") == []

@@ -1,7 +1,8 @@
 """One notebook cell, with its saved outputs, as HTML."""
 
 import base64
-from html import escape
+import re
+from html import escape, unescape
 
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
@@ -12,7 +13,9 @@ from pygments.lexers import PythonLexer
 from bayesgrid.classroom.handouts.markdown import render_markdown
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+WIDGET_NOTE = '<p class="explorer">Explorer, as it opens. Its controls are in the notebook.</p>'
 PICTURES = ("image/svg+xml", "image/png", "image/jpeg")
+STILL_SENTENCE = re.compile(r'<p class="bg-still">(.*?)</p>', re.DOTALL)
 
 
 def render_cell(cell: NotebookNode) -> str:
@@ -24,8 +27,24 @@ def render_cell(cell: NotebookNode) -> str:
     if cell.execution_count is None:
         raise ValueError("it has not been run. Choose Run > Run All Cells, save, and try again")
     code = highlight(cell.source, PythonLexer(), HtmlFormatter())
-    outputs = "".join(_render_output(output) for output in cell.outputs)
-    return f'<div class="cell">{code}{outputs}</div>'
+    parts: list[str] = []
+    for output in cell.outputs:
+        parts.append(_render_output(output))
+        if _still_sentence(output):
+            # An explorer's outputs are its widget, if it had one, its picture and this sentence.
+            count = 3 if parts[-3:-2] == [WIDGET_NOTE] else 2
+            parts[-count:] = [f'<div class="still">{"".join(parts[-count:])}</div>']
+    return f'<div class="cell">{code}{"".join(parts)}</div>'
+
+
+def still_sentences(cell: NotebookNode) -> list[str]:
+    """The sentence of each explorer whose still picture is saved in the cell."""
+    found = filter(None, map(_still_sentence, cell.get("outputs", [])))
+    return [unescape(match[1]) for match in found]
+
+
+def _still_sentence(output: NotebookNode) -> re.Match[str] | None:
+    return STILL_SENTENCE.match(output.get("data", {}).get("text/html", ""))
 
 
 def _render_output(output: NotebookNode) -> str:
@@ -35,7 +54,7 @@ def _render_output(output: NotebookNode) -> str:
         return _text(f"{output.ename}: {output.evalue}", "stderr")
     data = output.data
     if WIDGET_VIEW in data:
-        return '<p class="explorer">Explorer, as it opens. Its controls are in the notebook.</p>'
+        return WIDGET_NOTE
     for kind in PICTURES:
         if kind in data:
             return _picture(output, kind)

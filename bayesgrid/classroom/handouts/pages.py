@@ -1,5 +1,7 @@
 """Write a folder of lectures as linked pages."""
 
+import hashlib
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,15 +10,22 @@ from urllib.parse import quote
 
 import nbformat
 from bs4 import BeautifulSoup
-from jinja2 import Environment, PackageLoader
+from jinja2 import ChoiceLoader, Environment, PackageLoader
+from markupsafe import Markup, escape
+from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
 from bayesgrid.classroom import course
 from bayesgrid.classroom.handouts import edits
 from bayesgrid.classroom.handouts.cell_html import render_cell
+from bayesgrid.classroom.handouts.explorers import record_explorers
+from bayesgrid.classroom.handouts.lecture_run import Recording
+from bayesgrid.classroom.handouts.markdown import draw_formulas_in
+from bayesgrid.classroom.later import as_published
 from bayesgrid.common.files import write_whole
 
 GENERATOR = "bayesgrid handouts"
+SCRIPTS = ["picture.js", "drag.js", "typing.js", "explorer.js"]
 
 
 @dataclass(frozen=True)
@@ -28,26 +37,28 @@ class Handout:
     title: str
     question: str
     sections: list[dict[str, str]]
-    body: str
+    body: BeautifulSoup
     answers: list[dict[str, str]]
 
 
-def write_handouts(folder: Path, out: Path) -> list[Path]:
+def write_handouts(folder: Path, out: Path, *, still: bool = False) -> list[Path]:
     """Write index.html and a page for each lecture in `folder`, and return their paths.
 
+    Lectures with explorers are run, to draw their frames, unless the pictures are to be `still`.
     Earlier handouts are replaced, but never another page, such as a course site's own index.
     """
-    pages = {out / name: text for name, text in _render_pages(folder, "index.html", {}).items()}
-    for path in pages:
+    names = [_file_name(lecture) for lecture in course.find(folder, course.LECTURES)]
+    for path in (out / name for name in ["index.html", *names]):
         content = path.read_bytes() if path.exists() else b""
         if content and f'content="{GENERATOR}"'.encode() not in content:
             raise ValueError(f"{path} is not a handout and would be lost. Choose another --out.")
-    for path, text in pages.items():
-        write_whole(path, text.encode())
-    return list(pages)
+    pages = _render_pages(folder, "index.html", {}, still)
+    for name, text in pages.items():
+        write_whole(out / name, text.encode())
+    return [out / name for name in pages]
 
 
-def render_site_pages(folder: Path, title: str) -> dict[str, str]:
+def render_site_pages(folder: Path, title: str, *, still: bool = False) -> dict[str, str]:
     """A site's front page and handouts, by file name, with links to the live notebooks."""
     files = course.find(folder, *course.FOR_STUDENTS)
     live = {name.as_posix(): course.live_address(name) for name in files}
@@ -55,32 +66,73 @@ def render_site_pages(folder: Path, title: str) -> dict[str, str]:
         name.as_posix(): _title(folder / name) for name in course.find(folder, course.HOMEWORK)
     }
     return _render_pages(
-        folder, "site.html", live, title=title, homework=homework, generator="bayesgrid site"
+        folder, "site.html", live, still, title=title, homework=homework, generator="bayesgrid site"
     )
 
 
 def _render_pages(
-    folder: Path, index: str, live: dict[str, str], **values: object
+    folder: Path, index: str, live: dict[str, str], still: bool, **values: object
 ) -> dict[str, str]:
     """Fill the template `index`, and one for each lecture. `live` gives files their addresses."""
     lectures = course.find(folder, course.LECTURES)
     if not lectures:
         raise ValueError(f"{folder} holds no lectures (notebooks whose names start with a digit).")
-    addresses = live | {lecture.name: quote(f"{lecture.stem}.html") for lecture in lectures}
-    handouts = []
+    addresses = live | {lecture.name: quote(_file_name(lecture)) for lecture in lectures}
+    notebooks, handouts = {}, []
     for lecture in lectures:
-        with _naming_faults(folder / lecture):
-            handouts.append(_render_lecture(folder / lecture, addresses))
+        path, published = folder / lecture, as_published(folder, lecture)
+        with _naming_faults(path):
+            notebooks[path] = nbformat.reads(published.decode(), as_version=4)
+            handouts.append(_render_lecture(path, notebooks[path], addresses))
+    recordings = {} if still else record_explorers(notebooks)
 
-    templates = Environment(loader=PackageLoader(__package__), autoescape=True)
-    templates.globals.update({"generator": GENERATOR, "live": live, **values})
-    templates.globals["code_colors"] = HtmlFormatter(style="xcode").get_style_defs(".highlight")
+    templates = _templates(live=live, still=still, **values)
     pages = {"index.html": templates.get_template(index).render(handouts=handouts)}
     lecture_page = templates.get_template("lecture.html")
     padded = [None, *handouts, None]
     for before, handout, after in zip(padded, handouts, padded[2:], strict=False):
-        pages[handout.file] = lecture_page.render(handout=handout, before=before, after=after)
+        with _naming_faults(path := folder / handout.notebook):
+            frames = _add_explorers(handout, recordings.get(path, []), templates)
+        pages[handout.file] = lecture_page.render(
+            handout=handout, before=before, after=after, frames=frames
+        )
     return pages
+
+
+def _templates(**values: object) -> Environment:
+    """The pages' templates, which can also include the notebook explorer's own files."""
+    shared = PackageLoader("bayesgrid", "explore/widget/static")
+    templates = Environment(
+        loader=ChoiceLoader([PackageLoader(__package__), shared]), autoescape=True
+    )
+    templates.filters["with_formulas"] = lambda text: Markup(draw_formulas_in(str(escape(text))))
+    script = "\n".join(templates.get_template(name).render() for name in SCRIPTS)
+    templates.globals.update(
+        generator=GENERATOR,
+        code_colors=HtmlFormatter(style="xcode").get_style_defs(".highlight"),
+        script=script,
+        # The pages allow only this script to run, and none that a notebook holds.
+        script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    templates.globals.update(values)
+    return templates
+
+
+def _add_explorers(
+    handout: Handout, recordings: list[Recording | None], templates: Environment
+) -> dict[str, Recording]:
+    """Put each explorer's controls after its still picture, and return the recordings by id."""
+    template, frames = templates.get_template("explorer.html"), {}
+    for still, recording in zip(handout.body.select(".cell > .still"), recordings, strict=False):
+        if recording:
+            frames[name := f"explorer-{len(frames) + 1}"] = recording
+            markup = template.render(id=name, recording=recording, notebook=handout.notebook)
+            still.insert_after(BeautifulSoup(markup, "html.parser"))
+    return frames
+
+
+def _file_name(lecture: Path) -> str:
+    return f"{lecture.stem}.html"
 
 
 @contextmanager
@@ -102,9 +154,9 @@ def _title(path: Path) -> str:
     return path.stem
 
 
-def _render_lecture(path: Path, addresses: dict[str, str]) -> Handout:
+def _render_lecture(path: Path, notebook: NotebookNode, addresses: dict[str, str]) -> Handout:
     page = BeautifulSoup("", "html.parser")
-    for number, cell in enumerate(nbformat.read(path, as_version=4).cells, start=1):
+    for number, cell in enumerate(notebook.cells, start=1):
         try:
             # Parsed alone, so that a tag left open in one cell cannot swallow the next.
             page.append(BeautifulSoup(render_cell(cell), "html.parser"))
@@ -120,4 +172,4 @@ def _render_lecture(path: Path, addresses: dict[str, str]) -> Handout:
     title = page.h1.get_text() if page.h1 else path.stem
     opening = page.select_one("h1 + p > strong:only-child")
     question = opening.decode_contents() if opening else ""
-    return Handout(path.name, f"{path.stem}.html", title, question, sections, str(page), answers)
+    return Handout(path.name, _file_name(path), title, question, sections, page, answers)

@@ -16,11 +16,13 @@ MASTER_MARK = re.compile(
 )
 
 
-def write_site(folder: Path, out: Path, *, title: str, pyodide: Path | None = None) -> None:
+def write_site(
+    folder: Path, out: Path, *, title: str, pyodide: Path | None = None, still: bool = False
+) -> None:
     """Write the course in `folder` as a site. `pyodide` is an archive to serve from the site."""
     check_folder(out)
     _refuse_masters(folder)
-    pages = render_site_pages(folder, title)
+    pages = render_site_pages(folder, title, still=still)
     with TemporaryDirectory() as scratch:
         contents, built = Path(scratch, "contents"), Path(scratch, "site")
         copy_course(folder, contents)

@@ -16,6 +16,13 @@ import ipywidgets as widgets
 _SLIDERS = (widgets.IntSlider, widgets.FloatSlider)
 _MENUS = (widgets.SelectionSlider, widgets.ToggleButtons, widgets.Dropdown, widgets.RadioButtons)
 _SWITCHES = (widgets.Checkbox, widgets.ToggleButton)
+_KINDS = {
+    "slider": (*_SLIDERS, widgets.SelectionSlider),
+    "buttons": widgets.ToggleButtons,
+    "radio": widgets.RadioButtons,
+    "dropdown": widgets.Dropdown,
+    "switch": _SWITCHES,
+}
 MOST_POSITIONS = 100_001
 
 Key = tuple[int, ...]  # the position of each control, which names a frame
@@ -62,6 +69,15 @@ class Drag:
                 "axis. Give Drag a function at= that returns one."
             )
         return [float(place) for place in places]
+
+
+def describe_drags(drags: list[Drag], choices: dict[str, list[Any]]) -> dict[str, Any] | None:
+    """Return what drag.js needs, given the values that each control can take."""
+    handles = [
+        {"control": list(choices).index(drag.control), "stops": drag.stops(choices[drag.control])}
+        for drag in drags
+    ]
+    return {"axis": drags[0].axis, "panel": drags[0].panel, "handles": handles} if drags else None
 
 
 class Control:
@@ -113,7 +129,7 @@ class Control:
         if value in choices:
             return choices.index(value)
         numbers = all(isinstance(choice, Real) for choice in choices)
-        slides = numbers and isinstance(self.widget, (*_SLIDERS, widgets.SelectionSlider))
+        slides = numbers and self.is_slider
         if numbers and isinstance(value, Real):
             nearest = min(choices, key=lambda choice: abs(choice - value))
             if math.isclose(nearest, value) or (slides and min(choices) < value < max(choices)):
@@ -140,21 +156,31 @@ class Control:
     def _step(self) -> float:
         return getattr(self.widget, "step", 1)
 
-    def label(self, position: int) -> str:
-        """Return the text that the widget shows for the value at `position`."""
+    @property
+    def kind(self) -> str:
+        """How the control looks: a slider, buttons, radio, a dropdown or a switch."""
+        return next(name for name, types in _KINDS.items() if isinstance(self.widget, types))
+
+    @property
+    def is_slider(self) -> bool:
+        return self.kind == "slider"
+
+    @property
+    def labels(self) -> list[str]:
+        """The text that the widget shows for each of `choices`."""
         if isinstance(self.widget, _MENUS):
-            return _options(self.widget)[position][0]
-        value = self.choices[position]
+            return [label for label, _ in _options(self.widget)]
         try:
-            return format(value, getattr(self.widget, "readout_format", "")).replace("-", "−")
+            texts = [format(x, getattr(self.widget, "readout_format", "")) for x in self.choices]
         except ValueError:  # one of d3's formats that Python lacks
-            return f"{value:,}".replace("-", "−")
+            texts = [f"{x:,}" for x in self.choices]
+        return [text.replace("-", "−") for text in texts]
 
     @property
     def readout_width(self) -> int:
         """The most characters that the number beside a slider needs, roughly."""
         if isinstance(self.widget, widgets.SelectionSlider):
-            return max(len(label) for label, _ in _options(self.widget))
+            return max(map(len, self.labels))
         if isinstance(self.widget, _SLIDERS):
             return len(f"{max(self.choices, key=abs):,.0f}") + 4
         return 0
@@ -165,7 +191,7 @@ class Control:
         return {
             "id": self.widget.model_id,
             "trait": "index" if menu else "value",
-            "labels": [label for label, _ in _options(self.widget)] if menu else None,
+            "labels": self.labels if menu else None,
             "origin": self._origin,
             "step": self._step,
             "count": len(self.choices),

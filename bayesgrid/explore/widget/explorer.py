@@ -12,6 +12,7 @@ from bayesgrid.explore.widget.controls import Control, Drag, Key, key_of
 from bayesgrid.explore.widget.cut_off import with_arrowheads
 from bayesgrid.explore.widget.still import NO_WIDGETS, RUN_AGAIN, show_still
 from bayesgrid.plot import Scene
+from bayesgrid.plot.render.style import WIDTH
 
 # Colab cannot show ipywidgets 8, even when it is installed there.
 _HAS_WIDGETS = (
@@ -74,8 +75,8 @@ class Explorer:
         self._controls = {name: Control(name, widget) for name, widget in controls.items()}
         self._disabled = dict(disabled or {})
         self._compute = functools.lru_cache(maxsize=1)(self._call_draw)
-        panels = self.scene.panels
-        drags = [drag] if isinstance(drag, Drag) else list(drag or [])
+        panels, self._aspect = self.scene.panels, WIDTH / self.scene.height
+        self._drags = drags = [drag] if isinstance(drag, Drag) else list(drag or [])
         for each in drags:
             self._control(each.control)
             if each.panel not in range(len(panels)):
@@ -86,7 +87,7 @@ class Explorer:
         self._live = None
         if _HAS_WIDGETS:
             row = list(self._controls.values())
-            self._live = Live(lambda key: self._compute(key)[0], row, drags, self.close)
+            self._live = Live(self._scene_at, row, drags, self._aspect, self.close)
         for control in self._controls.values():
             control.move_to(control.position)
             control.widget.observe(self._follow, _FOLLOWED_TRAITS)
@@ -132,7 +133,7 @@ class Explorer:
             self._live.close()
         # IPython's Out keeps every explorer that was shown, so drop all that is large.
         self._compute.cache_clear()
-        self._draw, self._live, self._disabled = None, None, {}
+        self._draw, self._live, self._disabled, self._drags = None, None, {}, []
 
     def __repr__(self) -> str:
         return f"Explorer({', '.join(f'{name}={v!r}' for name, v in self.values.items())})"
@@ -160,6 +161,9 @@ class Explorer:
 
     def _values_at(self, key: Key) -> dict[str, Any]:
         return {c.name: c.choices[at] for c, at in zip(self._controls.values(), key, strict=True)}
+
+    def _scene_at(self, key: Key) -> Scene:
+        return self._compute(key)[0]
 
     def _call_draw(self, key: Key) -> tuple[Scene, Any]:
         if not self._draw:

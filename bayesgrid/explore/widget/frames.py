@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from bayesgrid.explore.widget import lifetime
 from bayesgrid.explore.widget.controls import Key
+from bayesgrid.plot import Scene, to_svg
 
 Frame = dict[str, str]
 
@@ -19,6 +20,18 @@ _QUIET = 0.02  # seconds left to a jump's own frame, before work on its neighbou
 _FEW, _REST = 10, 0.5  # frames sent soon after a jump, and seconds before the others
 _BATCH = 0.02  # seconds of work that share a message
 _PAUSE = 0.001  # seconds between frames, in which the kernel can receive a move
+
+
+def render_frame(scene_at: Callable[[Key], Scene], key: Key) -> Frame:
+    """Return the picture and sentence for this setting, or else why it has none."""
+    frame = {"key": ",".join(map(str, key))}
+    try:
+        scene = scene_at(key)
+        return frame | {"svg": to_svg(scene), "caption": scene.caption}
+    except ValueError as error:
+        return frame | {"problem": str(error) or "There is no picture for this setting."}
+    except Exception as error:  # a traceback here would reach only Lab's log console
+        return frame | {"problem": f"The picture failed with {type(error).__name__}: {error}"}
 
 
 def neighbours(key: Key, sizes: Sequence[int], moving: int, direction: int = 1) -> Iterator[Key]:

@@ -10,10 +10,9 @@ import traitlets
 from IPython.display import display
 
 from bayesgrid.explore.widget import lifetime
-from bayesgrid.explore.widget.controls import Control, Drag, Key, key_of
-from bayesgrid.explore.widget.frames import KEPT, Frame, FrameSender, neighbours
-from bayesgrid.plot import Scene, to_svg
-from bayesgrid.plot.render.style import WIDTH
+from bayesgrid.explore.widget.controls import Control, Drag, Key, describe_drags, key_of
+from bayesgrid.explore.widget.frames import KEPT, Frame, FrameSender, neighbours, render_frame
+from bayesgrid.plot import Scene
 
 
 def _read(*names: str) -> str:
@@ -37,6 +36,7 @@ class Live:
         scene_at: Callable[[Key], Scene],
         controls: list[Control],
         drags: list[Drag],
+        aspect: float,
         on_rerun: Callable[[], None],
     ) -> None:
         self._scene_at, self._controls, self._drags = scene_at, controls, drags
@@ -44,9 +44,9 @@ class Live:
         self._watched = False  # whether a browser has asked for frames
         self._version = 0  # counts changes of range, after which the browser's frames are stale
         self._last_key = key_of(controls)
-        self._dragged = [[c.name for c in controls].index(drag.control) for drag in drags]
-        self._moving, self._direction = self._dragged[0] if drags else 0, 1
-        self._aspect = WIDTH / scene_at(self._last_key).height
+        self._moving = [c.name for c in controls].index(drags[0].control) if drags else 0
+        self._direction = 1
+        self._aspect = aspect
 
         self.view = View(plan=self._plan()).add_class("bg-view")
         self.view.on_msg(self._answer)
@@ -87,31 +87,18 @@ class Live:
                 part.close()
 
     def _render(self, key: Key) -> Frame:
-        frame = {"key": ",".join(map(str, key))}
-        try:
-            scene = self._scene_at(key)
-            return frame | {"svg": to_svg(scene), "caption": scene.caption}
-        except ValueError as error:
-            return frame | {"problem": str(error) or "There is no picture for this setting."}
-        except Exception as error:  # a traceback here would reach only Lab's log console
-            return frame | {"problem": f"The picture failed with {type(error).__name__}: {error}"}
+        return render_frame(self._scene_at, key)
 
     def _plan(self) -> dict[str, Any]:
-        plan = {
+        return {
             "controls": [control.describe() for control in self._controls],
             "first": self._render(key_of(self._controls)),
             "aspect": self._aspect,
             "readout": 2 + max(control.readout_width for control in self._controls),
+            "drag": describe_drags(self._drags, {c.name: c.choices for c in self._controls}),
             "kept": KEPT,
             "version": self._version,
         }
-        if drags := self._drags:
-            handles = [
-                {"control": index, "stops": drag.stops(self._controls[index].choices)}
-                for index, drag in zip(self._dragged, drags, strict=True)
-            ]
-            plan["drag"] = {"axis": drags[0].axis, "panel": drags[0].panel, "handles": handles}
-        return plan
 
     def _answer(self, _: View, message: dict[str, Any], __: object) -> None:
         """Answer view.js, which takes any reply as a sign that the kernel is alive."""
