@@ -5,6 +5,7 @@ ENVIRONMENT/bin/python -I tools/check_install.py [--site]
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -82,14 +83,20 @@ def check_use(copy: Path) -> None:
     for lecture in START, max(path.name for path in copy.glob("*.ipynb")):
         notebook = nbformat.read(copy / lecture, as_version=4)
         NotebookClient(notebook, resources={"metadata": {"path": str(copy)}}).execute()
-    run("handouts", "--out", "pages")
+    run("handouts", "--still", "--out", "pages")
     assert "data:image/png" in Path("pages", START).with_suffix(".html").read_text("utf-8")
+    Path("one").mkdir()
+    shutil.copy(copy / "03-hpdi.ipynb", "one")
+    run("handouts", "one")
+    assert "data-frames=" in Path("handouts/03-hpdi.html").read_text("utf-8")
     assert START in run("links", "https://github.com/OWNER/REPO")
+    assert "has no masters" in run("course", "own")
+    assert notebooks_in(Path("own/notebooks")) == notebooks_in(copy)
 
 
 def check_site(copy: Path) -> None:
     """With the site extra and no copy at hand, the site holds the kit and its notebooks."""
-    run("site")
+    run("site", "--still")
     assert notebooks_in(Path("site/live/files")) == notebooks_in(copy)
     (wheel,) = Path("site/live/wheels").glob("bayesgrid-*.whl")
     packed = ZipFile(wheel).namelist()

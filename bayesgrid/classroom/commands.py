@@ -144,13 +144,18 @@ def _run_links(arguments: argparse.Namespace) -> None:
     print(links.link_sheet(repository, folder, hub=arguments.hub, site=arguments.site))
 
 
-def _add_lectures_folder(parser: argparse.ArgumentParser) -> None:
+def _add_lecture_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "folder",
         metavar="DIR",
         nargs="?",
         type=Path,
         help="the folder of lectures (default: your course or copy, or else the kit's own)",
+    )
+    parser.add_argument(
+        "--still",
+        action="store_true",
+        help="keep the handouts' explorers as still pictures, and run no notebook",
     )
 
 
@@ -159,9 +164,10 @@ def _add_handouts(subparsers: argparse._SubParsersAction) -> None:
         "handouts",
         help="write the lectures as pages that open offline and print",
         description="Write each lecture, with the outputs saved in it, as one HTML page that needs "
-        "no network. In print, folded answers move to the end of the handout.",
+        "no network. Lectures with explorers are run, so that their sliders work on the page. "
+        "In print, folded answers move to the end of the handout.",
     )
-    _add_lectures_folder(parser)
+    _add_lecture_options(parser)
     parser.add_argument("--out", type=Path, default=Path("handouts"), help="default: ./handouts")
     parser.set_defaults(run=_run_handouts)
 
@@ -169,7 +175,8 @@ def _add_handouts(subparsers: argparse._SubParsersAction) -> None:
 def _run_handouts(arguments: argparse.Namespace) -> None:
     from bayesgrid.classroom.handouts import write_handouts
 
-    index, *pages = write_handouts(arguments.folder or course.nearest_folder(), arguments.out)
+    folder = arguments.folder or course.nearest_folder()
+    index, *pages = write_handouts(folder, arguments.out, still=arguments.still)
     print(f"Wrote {len(pages)} handout{'s' * (len(pages) != 1)}. Open {index}")
 
 
@@ -180,7 +187,7 @@ def _add_site(subparsers: argparse._SubParsersAction) -> None:
         description="Write a static site: a front page, the handouts, and the lectures and "
         "homework in JupyterLite. It needs the kit's `site` extra.",
     )
-    _add_lectures_folder(parser)
+    _add_lecture_options(parser)
     parser.add_argument("--out", type=Path, default=Path("site"), help="default: ./site")
     parser.add_argument("--title", default="Bayesian posterior analysis", help="for the front page")
     parser.add_argument(
@@ -196,6 +203,6 @@ def _run_site(arguments: argparse.Namespace) -> None:
     from bayesgrid.classroom.site import write_site
 
     folder, out = arguments.folder or course.nearest_folder(), arguments.out
-    write_site(folder, out, title=arguments.title, pyodide=arguments.pyodide)
+    write_site(folder, out, title=arguments.title, pyodide=arguments.pyodide, still=arguments.still)
     print(f"Wrote the site to {out}. To try it, open http://127.0.0.1:8000 after running:")
     print(f'  python -m http.server --bind 127.0.0.1 --directory "{out}"')
