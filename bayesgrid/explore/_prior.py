@@ -11,6 +11,7 @@ from bayesgrid.explore.common.sliders import handle, round_values, slider, uneve
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
 from bayesgrid.inference import predictive
+from bayesgrid.models import BinomialData, PoissonData
 from bayesgrid.plot import Label, Panel, Scene
 from bayesgrid.plot.scene.ranges import Range, stepped, view
 from bayesgrid.plot.scene.regions import beyond_labels
@@ -34,15 +35,17 @@ def prior(
     """Drag your best guess and a value that you are 90% sure θ is below, and see what they predict.
 
     The controls are ``guess`` (the prior's median), ``below`` (its 0.9 quantile), and
-    ``trials`` or ``exposure`` if one is given. ``result`` is the prior that fits them.
+    ``trials`` or ``exposure`` for counts. ``result`` is the prior that fits them.
 
     Parameters
     ----------
     prior : distribution, optional
         Where to start. Its range sets the family: Beta within 0 to 1, Gamma above 0, and
-        otherwise Normal. The default is a guess of 0.6, below 0.8.
+        otherwise Normal. A prior of another shape is replaced by the one with its median and 0.9
+        quantile, and the title says so. The default is a guess of 0.6, below 0.8.
     data, trials, exposure : optional
-        What to predict, as for `bg.predictive`. The default for a Beta is 17 trials.
+        What to predict, as for `bg.predictive`. The default is the trials of `data`, or the
+        average exposure of its counts. With no data, the default for a Beta is 17 trials.
     xlabel : str
         The parameter's name.
 
@@ -55,7 +58,7 @@ def prior(
     (1.0, 1.0)
     """
     if prior is None:
-        if exposure is not None or getattr(data, "stated_bounds", (0, 1)) != (0, 1):
+        if exposure is not None or getattr(data, "bounds", (0, 1)) != (0, 1):
             raise ValueError("Give a prior to start from: the lecture's is for a probability.")
         prior = Beta.matching(quantiles={0.5: 0.6, SURE: 0.8})
     given = as_distribution(prior)
@@ -66,8 +69,8 @@ def prior(
         raise ValueError(f"Start from a wider prior: {given} is {SURE:.0%} sure of its median.")
     if trials == 0:
         raise ValueError("There is nothing to predict with trials=0.")
-    if family is Beta and data is None and trials is None and exposure is None:
-        trials = 17
+    if trials is None and exposure is None:
+        trials, exposure = _usual_amount(family, data)
 
     first = family.matching(quantiles={0.5: median, SURE: upper})
     reach = np.clip(median + np.array([-4, 4]) * (upper - median), *first.support)
@@ -75,9 +78,12 @@ def prior(
     usual_top = 1.6 * shape_of(first, xlim).top
     opening = predictive(first, data, trials=trials, exposure=exposure, seed=1)
     places = [x for x in round_values(xlim) if first.support[0] < x < first.support[1]]
+    start = float(f"{median:.10g}"), float(f"{upper:.10g}")
+    is_of_family = isinstance(given, family)
+    title = "Your prior" if is_of_family else f"A {family.__name__} fitted to your prior"
     controls = {
-        "guess": slider("my best guess", places[:-1], float(f"{median:.10g}")),
-        "below": slider(f"{SURE:.0%} sure it is below", places[1:], float(f"{upper:.10g}")),
+        "guess": slider("my best guess", places[:-1], start[0]),
+        "below": slider(f"{SURE:.0%} sure it is below", places[1:], start[1]),
     }
     if trials is not None:
         controls["trials"] = uneven_slider("trials", _TRIALS, trials)
@@ -91,7 +97,8 @@ def prior(
                 f"You are only 50% sure that it is below your best guess, {guess:.10g}. "
                 f"The value that you are {SURE:.0%} sure of must be higher."
             )
-        fitted = family.matching(quantiles={0.5: guess, SURE: below})
+        is_as_given = is_of_family and (guess, below) == start
+        fitted: Any = given if is_as_given else family.matching(quantiles={0.5: guess, SURE: below})
         predicted = predictive(fitted, data, seed=1, **amount)
         middle = predicted.eti(SURE)
         if count := amount.get("trials"):
@@ -103,7 +110,7 @@ def prior(
         else:
             name, limits = "", stepped(usual_xlim, middle.low, middle.high)
         panels = [
-            _prior_panel(fitted, guess, below, xlim, usual_top, xlabel),
+            _prior_panel(fitted, guess, below, xlim, usual_top, xlabel, title),
             _predicted_panel(predicted, (middle.low, middle.high), limits, name or "new data"),
         ]
         caption = (
@@ -116,8 +123,23 @@ def prior(
     return Explorer(draw, controls, [Drag("guess"), Drag("below")])
 
 
+def _usual_amount(family: type, data: Any) -> tuple[int | None, float | None]:
+    """Return the trials and the exposure to predict when neither is given."""
+    if isinstance(data, BinomialData):
+        return data.trials or None, None
+    if isinstance(data, PoissonData):
+        return None, float(data.exposure.mean()) if data.size else 1.0
+    return 17 if family is Beta and data is None else None, None
+
+
 def _prior_panel(
-    fitted: Distribution, guess: float, below: float, xlim: Range, usual_top: float, xlabel: str
+    fitted: Distribution,
+    guess: float,
+    below: float,
+    xlim: Range,
+    usual_top: float,
+    xlabel: str,
+    title: str,
 ) -> Panel:
     shape = shape_of(fitted, xlim)
     ceiling = stepped_ceiling(usual_top, shape, room=1.45)
@@ -128,7 +150,7 @@ def _prior_panel(
         Label(guess, 0.75 * ceiling, "best guess", side="left"),
         Label(below, 0.9 * ceiling, f"{SURE:.0%} below", "accent", "left"),
     ]
-    return shape.panel(marks, xlabel=xlabel, ylim=(0, ceiling), title="Your prior")
+    return shape.panel(marks, xlabel=xlabel, ylim=(0, ceiling), title=title)
 
 
 def _predicted_panel(predicted: Distribution, middle: Range, xlim: Range, name: str) -> Panel:

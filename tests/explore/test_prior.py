@@ -92,3 +92,32 @@ def test_what_cannot_be_fitted_or_predicted_is_refused(arguments, message):
 def test_the_sentence_keeps_the_digits_of_a_large_mean():
     explorer = bg.explore.prior(bg.Normal(1000.25, 0.01), bg.NormalData([], std=1))
     assert "Normal(mean=1000.25, std=0.01)" in explorer.scene.caption
+
+
+@pytest.mark.parametrize("counts", [20, [20, 17]])
+def test_it_predicts_for_the_exposure_of_the_data(counts):
+    explorer = bg.explore.prior(bg.Gamma(4, rate=1), bg.PoissonData(counts, exposure=5))
+    assert stats.nbinom(4, 1 / 6).interval(0.9) == (6, 41)
+    assert "6 to 41 events in an exposure of 5." in explorer.scene.caption
+
+
+def test_it_names_the_trials_of_the_data():
+    explorer = bg.explore.prior(bg.Beta(2, 2), bg.BinomialData(3, 40))
+    assert "successes in 40 trials" in explorer.scene.caption
+
+
+@pytest.mark.parametrize(
+    ("prior", "family"), [(bg.Triangle(0, 1, mode=0.4), "Beta"), (stats.lognorm(1), "Gamma")]
+)
+def test_a_prior_of_another_shape_is_said_to_be_fitted(prior, family):
+    amount = {"exposure": 1} if family == "Gamma" else {}
+    title = bg.explore.prior(prior, **amount).scene.panels[0].title
+    assert title == f"A {family} fitted to your prior"
+
+
+@pytest.mark.parametrize("prior", [bg.Beta(0.5, 0.5), bg.Beta(2, 70)])
+def test_a_prior_of_the_family_is_kept_as_it_is(prior):
+    explorer = bg.explore.prior(prior)
+    assert explorer.result == prior
+    assert f"is {prior}." in explorer.scene.caption
+    assert explorer.scene.panels[0].title == "Your prior"
