@@ -2,26 +2,30 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bayesgrid.models.sheet.file import COLUMNS, load_cells, plain
+from bayesgrid.models.sheet.file import COLUMNS, cell_text, load_cells
+from bayesgrid.models.sheet.totals import find_totals
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _COUNTS = ["successes", "trials"]
-_TOTAL = r"\b(?:sub)?totals?\b|^(?:sum|average|mean)\W*$"
+_TOTAL = r"\b(?:sub)?totals?\b"
+_ONLY_A_LABEL = r"^\W*(?:(?:grand |sub)?totals?|sum|average|mean)\W*$"
 _MOST_SHOWN = 10
 
 
 def read_counts(source: str | Path, groups: Sequence[Any]) -> pd.DataFrame:
     """Read and check a table with the columns ``group``, ``successes`` and ``trials``.
 
-    Semicolons or tabs, letter case, stray spaces, empty rows and other columns make no
-    difference. A title above the header and rows with no counts are left out, and a printed
-    line says so. Anything doubtful, such as a row of totals, is an error that shows the row.
+    Semicolons or tabs, letter case, stray spaces, empty rows, other columns and a side table make
+    no difference. A title above the header and rows with no counts are left out, and a printed
+    line says so. Anything doubtful, such as a row that is the sum of those above it, is an
+    error that shows the row.
 
     Parameters
     ----------
@@ -47,7 +51,6 @@ def read_counts(source: str | Path, groups: Sequence[Any]) -> pd.DataFrame:
     """
     names = _group_names(groups)
     cells, header = load_cells(source)
-    cells = cells[(cells != "").any(axis=1)]
     above, body = cells.loc[: header - 1], cells.loc[header + 1 :]
     headings = cells.iloc[len(above)]
     place = _column_places(list(headings))
@@ -57,15 +60,19 @@ def read_counts(source: str | Path, groups: Sequence[Any]) -> pd.DataFrame:
 
     rows = counts.assign(group=text["group"]).loc[body.index, COLUMNS]
     blank = (text.loc[body.index, _COUNTS] == "").all(axis=1)
-    _check_layout(body, headings, blank & ~rows["group"].isin(names))
-    _stop(
-        body,
-        ~blank & ~(rows["successes"] <= rows["trials"]),
-        "Each row needs whole numbers with successes ≤ trials. These do not",
-    )
+    table = body[_table_columns(cells.loc[header:], place)]
+    _check_split(body, blank & ~rows["group"].isin(names), names)
+    _check_overflow(table, headings[table.columns])
+    _check_counts(body, text.loc[body.index, _COUNTS][~blank], rows[~blank])
     empty = blank | (rows["trials"] == 0)
     rows = rows[~empty]
-    _check_totals(body, rows, labels=[i for i in range(max(place)) if i not in place])
+    labels = table.loc[rows.index].drop(columns=place)
+    _stop(
+        body,
+        find_totals(rows) | _labelled_as_total(labels, rows, max(place), names),
+        "These rows look like totals, which would count the data twice. Delete them (if such a "
+        "row is real, move it elsewhere, or enter it as two)",
+    )
     other = _other_group(rows["group"], names)
     _stop(
         body,
@@ -92,7 +99,7 @@ def _group_names(groups: Sequence[Any]) -> dict[str, Any]:
         raise TypeError(
             f'groups must be a list of names, such as ["left", "right"], not {groups!r}.'
         )
-    names = {plain(str(name)).removesuffix(".0"): name for name in groups}
+    names = {cell_text(str(name)).removesuffix(".0"): name for name in groups}
     if len(names) < len(groups):
         raise ValueError(f"groups names one group twice: {list(groups)}.")
     return names
@@ -102,39 +109,78 @@ def _column_places(header: list[str]) -> list[int]:
     if repeated := [name for name in COLUMNS if header.count(name) > 1]:
         raise ValueError(
             f"The columns {repeated} are there more than once. Put all the counts in one set of "
-            "columns, with a row for each."
+            "columns, with a row for each, and any summary on another sheet."
         )
     return [header.index(name) for name in COLUMNS]
 
 
-def _check_layout(body: pd.DataFrame, header: pd.Series, unplaced: pd.Series) -> None:
-    """Stop at rows whose numbers have ended up outside the columns of counts."""
+def _table_columns(cells: pd.DataFrame, place: list[int]) -> range:
+    """The columns of the table. What lies beyond an empty column is a side table."""
+    gaps = cells.columns[(cells == "").all()]
+    first = max(gaps[gaps < min(place)], default=-1) + 1
+    return range(first, min(gaps[gaps > max(place)], default=cells.shape[1]))
+
+
+def _any_of(names: dict[str, Any]) -> str:
+    """A pattern that matches any group's name as whole words."""
+    return rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)"
+
+
+def _check_split(body: pd.DataFrame, no_counts: pd.Series, names: dict[str, Any]) -> None:
+    """Stop at rows whose counts are in one cell, together or with their group. A date is not."""
+    two_numbers = r"(?:^|[,;| ])\d+ ?[,;| ] ?\d+ ?(?:$|[,;| ])"
+    with_group = rf"{_any_of(names)}.*\d|\d.*{_any_of(names)}"
+    # As in "March 12, 2026".
+    cells = body[no_counts].replace(r"\b(?:19|20)\d\d\b", "year", regex=True)
     _stop(
         body,
-        unplaced & _contains(body, r"\d\D+\d|\s\d+\s|[,;]\s*\d"),
-        "These rows are not split into columns as the header is. Type them as the others are",
+        _contains(cells, two_numbers) | _contains(cells, with_group),
+        "These rows are not split into columns as the header is. Type them as the others are, or "
+        "delete them if they are only remarks",
     )
-    to_the_right = body.loc[:, header[header.isin(_COUNTS)].index[0] :]
+
+
+def _check_overflow(table: pd.DataFrame, header: pd.Series) -> None:
+    """Stop at rows whose numbers run on past the columns of counts."""
+    to_the_right = table.loc[:, header[header.isin(_COUNTS)].index[0] :]
     unnamed = to_the_right.loc[:, header[to_the_right.columns] == ""]
     _stop(
-        body,
-        _contains(unnamed, r"^\d") | _contains(to_the_right, "^000$"),
-        "These rows have a number too many. Write 15000 with no comma, and name every column",
+        table,
+        _contains(unnamed, r"^\d[\d.,]*$") | _contains(to_the_right, "^000$"),
+        "These rows have a number too many. Write 15000 with no comma, name every column, and "
+        "leave an empty column before any side table",
     )
 
 
-def _check_totals(body: pd.DataFrame, rows: pd.DataFrame, labels: list[int]) -> None:
-    """Stop at a row that is labelled as a total, or that adds up the other rows."""
-    advice = "These rows look like totals, which would count the data twice. Delete them"
-    _stop(body, _contains(body.loc[rows.index, labels], _TOTAL), advice)
-    for key in (rows["group"], [0] * len(rows)):
-        among = rows[_COUNTS].groupby(key)
-        is_half = (2 * rows[_COUNTS] == among.transform("sum")).all(axis=1)
-        _stop(
-            body,
-            is_half & (among["trials"].transform("size") > 2),
-            f"{advice} (if such a row is real, enter it as two)",
-        )
+def _check_counts(body: pd.DataFrame, text: pd.DataFrame, counts: pd.DataFrame) -> None:
+    """Stop at rows whose `text` is not a number of successes in a number of trials."""
+    _stop(
+        body,
+        _contains(text, "^#[a-z]|^err:"),
+        "A formula in these rows gives an error. Mend it, or type the numbers",
+    )
+    _stop(
+        body,
+        ~text["successes"].str.contains(r"\d") & (counts["trials"] > 0),
+        "These rows have trials, but no number of successes. Write 0 if there were none. For a "
+        "student who was away, leave both cells empty",
+    )
+    _stop(
+        body,
+        ~(counts["successes"] <= counts["trials"]),
+        "Each row needs whole numbers with successes ≤ trials. Mend these, or delete them if "
+        "they are not data",
+    )
+
+
+def _labelled_as_total(
+    labels: pd.DataFrame, rows: pd.DataFrame, last_count: int, names: dict[str, Any]
+) -> pd.Series:
+    """Find the summaries that do not add up: a total that is out of date, or an average."""
+    says_total = _contains(labels, _TOTAL)
+    is_large = rows["trials"] >= 2 * rows["trials"][~says_total].median()
+    leading = labels.loc[:, :last_count].replace(_any_of(names), "", regex=True)
+    return (says_total & is_large) | _contains(leading, _ONLY_A_LABEL)
 
 
 def _other_group(column: pd.Series, names: dict[str, Any]) -> str | None:
@@ -144,15 +190,16 @@ def _other_group(column: pd.Series, names: dict[str, Any]) -> str | None:
         return None
     (name,) = names
     for other in sizes.index.drop(name)[:1]:
-        words, own = set(other.split()), set(name.split())
-        if sizes[other] >= min(3, sizes[name]) and not (words <= own or own <= words):
+        # "weak" may be short for "weak hand".
+        is_shortened = all(a == b for a, b in zip(other.split(), name.split(), strict=False))
+        if sizes[other] >= min(3, sizes[name]) and not is_shortened:
             return other
     return None
 
 
 def _contains(cells: pd.DataFrame, pattern: str) -> pd.Series:
     """Whether each row has a cell that matches."""
-    return cells.apply(lambda column: column.str.contains(pattern)).any(axis=1)
+    return cells.map(re.compile(pattern).search).notna().any(axis=1)
 
 
 def _stop(cells: pd.DataFrame, wrong: pd.Series, message: str) -> None:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import csv
 import re
-import unicodedata
 import zipfile
 from collections.abc import Iterable
-from functools import cache
-from io import StringIO
+from contextlib import closing
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from bayesgrid.common.csv_text import UnpairedQuoteError, split_csv
+from bayesgrid.common.names import plain
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,16 +24,19 @@ _OPEN_QUOTE = (
     'A quotation mark (") opens a cell and takes in the rows below it. '
     "If it is a ditto mark, write the word out."
 )
+Rows = list[list[str]]
 
 
-def plain(text: str) -> str:
-    """Return text in a form that ignores letter case, spacing and how accents were typed."""
-    text = unicodedata.normalize("NFC", text.casefold())
-    return " ".join(re.sub("[\u200b\ufeff]", "", text).split())
+@lru_cache(1024)
+def cell_text(text: str) -> str:
+    """Return text as a `plain` name, without the invisible characters that pasting leaves."""
+    return plain(re.sub("[\u200b\ufeff]", "", text))
 
 
 def load_cells(source: str | Path) -> tuple[pd.DataFrame, int]:
-    """Return every cell as `plain` text, with rows numbered from 1, and the header's row."""
+    """Return the rows that are not empty, as `cell_text` by row number, and the header's number."""
+    import pandas as pd
+
     if "\n" in str(source):
         sheets = [_split_text(str(source))]
     elif Path(source).suffix.lower() == ".xlsx":
@@ -41,71 +47,53 @@ def load_cells(source: str | Path) -> tuple[pd.DataFrame, int]:
         except UnicodeDecodeError:
             raise ValueError(f"{source} is not UTF-8 text. {_SAVE_AS}") from None
 
-    tables = []
-    for sheet in sheets:
-        cells = sheet.fillna("").map(cache(plain)).set_axis(sheet.index + 1)
-        rows = zip(cells.index, cells.to_numpy(), strict=True)
-        if header := next((number for number, row in rows if _is_header(row)), None):
-            tables.append((cells, header))
+    tables = [rows for rows in sheets if any(map(_is_header, rows))]
     if not tables:
         raise ValueError(_NO_HEADER)
     if len(tables) > 1:
         raise ValueError(f"{source} has {len(tables)} sheets of counts. Put all the rows on one.")
-    return tables[0]
+    rows = {number: row for number, row in enumerate(tables[0], 1) if any(map(cell_text, row))}
+    width = max(map(len, rows.values()))
+    cells = [[*map(cell_text, row), *[""] * (width - len(row))] for row in rows.values()]
+    header = next(number for number, row in rows.items() if _is_header(row))
+    return pd.DataFrame(cells, list(rows)), header
 
 
 def _is_header(cells: Iterable[str]) -> bool:
-    return set(COLUMNS) <= set(cells)
+    return set(COLUMNS) <= set(map(cell_text, cells))
 
 
-def _load_workbook(path: Path) -> list[pd.DataFrame]:
-    import pandas as pd
+def _load_workbook(path: Path) -> list[Rows]:
+    import openpyxl  # pandas would turn an error, such as #REF!, into an empty cell.
 
     try:
-        sheets = pd.read_excel(
-            path, sheet_name=None, header=None, dtype=str, na_filter=False, engine="openpyxl"
-        )
+        workbook = openpyxl.load_workbook(path, read_only=True, data_only=True)
     except (zipfile.BadZipFile, KeyError):
         raise ValueError(f"{path} is not an .xlsx workbook, despite its name. {_SAVE_AS}") from None
-    return list(sheets.values())
+    with closing(workbook):
+        for sheet in workbook.worksheets:
+            sheet.reset_dimensions()  # Some programs record a wrong size.
+        return [
+            [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
+            for sheet in workbook.worksheets
+        ]
 
 
-def _split_text(text: str) -> pd.DataFrame:
-    import pandas as pd
-
-    lines = [line.strip(" ") for line in text.splitlines()]
-    separator = _find_separator(lines)
-    # pandas takes the number of columns from the first line, so put a wide one there.
-    widest = separator.join("x" * (1 + max(line.count(separator) for line in lines)))
-    try:
-        cells = pd.read_csv(
-            StringIO("\n".join([widest, *lines])),
-            sep=separator,
-            header=None,
-            dtype=str,
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-        )[1:].reset_index(drop=True)
-    except pd.errors.ParserError as error:
-        row = re.search(r"(?:row|line) (\d+)", str(error))
-        raise ValueError(f"Near row {row[1] if row else 1}: {_OPEN_QUOTE}") from None
-    # A note may run over several lines, but not one that holds other rows' counts.
-    holds_rows = cells.map(lambda cell: "\n" in cell and bool(re.search(r"[,;\t|] *\d", cell)))
-    if holds_rows.any(axis=None):
-        raise ValueError(f"Row {int(holds_rows.any(axis=1).argmax()) + 1}: {_OPEN_QUOTE}")
-    return cells
-
-
-def _find_separator(lines: list[str]) -> str:
-    """Return the character that parts the three names in the header."""
-    candidates = [line for line in lines if "successes" in line.casefold()]
-    used = [each for each in ",;\t|" if any(each in line for line in lines)]
-    for separator in used or " ":
-        for line in candidates:
-            if _is_header(plain(cell.replace('"', "")) for cell in line.split(separator)):
-                return separator
-    if any("\0" in line for line in lines):
+def _split_text(text: str) -> Rows:
+    if "\0" in text:
         raise ValueError(f"The file is not UTF-8 text. {_SAVE_AS}")
-    nearest = max(lines, key=lambda line: sum(n in line.casefold() for n in COLUMNS), default="")
-    raise ValueError(f"{_NO_HEADER} The nearest is {nearest[:100]!r}.")
+    lines = [line.strip(" ") for line in text.splitlines()]
+    separators = "".join(each for each in ",;\t|" if each in text) or " "
+    try:
+        table = split_csv("\n".join(lines), _is_header, separators, skipinitialspace=True)
+    except UnpairedQuoteError as error:
+        raise ValueError(f"Row {error.row}: {_OPEN_QUOTE}") from None
+    if table is None:
+        nearest = max(lines, key=lambda x: sum(n in x.casefold() for n in COLUMNS), default="")
+        raise ValueError(f"{_NO_HEADER} The nearest is {nearest[:100]!r}.")
+    above = [next(csv.reader([line], delimiter=table.separator), []) for line in table.above]
+    # A note may run over several lines, but not one that holds other rows' counts.
+    for number, row in enumerate(table.rows, len(above) + 1):
+        if any("\n" in cell and re.search(r"[,;\t|] *\d", cell) for cell in row):
+            raise ValueError(f"Row {number}: {_OPEN_QUOTE}")
+    return above + table.rows
