@@ -20,7 +20,7 @@ from bayesgrid.numerics.quadrature import Panels
 from bayesgrid.numerics.search import Function, climb, local_peaks
 from bayesgrid.numerics.waterline import Outline, highest_pieces, pieces_above
 
-# Probabilities whose quantiles trace a density: close in the middle, and far into both tails.
+# The probabilities below the usual landmarks: close in the middle, and far into both tails.
 _NORMAL_SCORES = np.sinh(np.linspace(-1, 1, 31) * np.arcsinh(7.9))
 LANDMARK_LEVELS = np.array([math.erfc(-z / math.sqrt(2)) / 2 for z in _NORMAL_SCORES])
 # A user's function may fail, or turn back, in tails that hold less probability than this.
@@ -91,12 +91,13 @@ class Continuous(Distribution):
 
     @cached_property
     def landmarks(self) -> Array:
-        """Sorted points that between them trace every peak, corner and tail."""
+        """Sorted points at or near every peak and corner, and far into each tail."""
         with np.errstate(all="ignore"):
             points = np.unique(np.concatenate([self.corners, self._trace()]))
         return read_only(points[np.isfinite(points)])
 
     def _trace(self) -> Array:
+        """The landmarks other than `corners`."""
         return self._quantile(LANDMARK_LEVELS)
 
     def _miss(self, x: Array, p: Array) -> tuple[Array, Array]:
@@ -119,7 +120,7 @@ class Continuous(Distribution):
         peaks = peaks[np.isfinite(heights[peaks])]
         summits, tops = climb(height, x, sign * heights, peaks, self._noise)
         if self._noise > 1e-11 and peaks.size:
-            # Rounding blurs a smooth summit; a parabola through distant points sees past it.
+            # Rounding error hides where a smooth peak is. Fit a parabola to points further off.
             reach = np.minimum(x[peaks + 1] - x[peaks], x[peaks] - x[peaks - 1]) / 4
             left, right = height(summits - reach), height(summits + reach)
             vertex = summits + reach * (right - left) / (2 * (2 * tops - left - right))
@@ -238,7 +239,7 @@ class Continuous(Distribution):
     def _log_average(self, function: Function, power: int) -> float:
         """The log of the mean of ``abs(function) ** power``; infinite if there is none."""
         x = self._probes()
-        # A condition such as 0.49 < θ < 0.51 is zero except on a short stretch: point it out.
+        # A condition such as 0.49 < θ < 0.51 is zero except on a short stretch. Find its ends.
         starts = np.flatnonzero(np.diff(function(x) == 0))
 
         def log_integrand(x: Array) -> Array:

@@ -1,4 +1,9 @@
-"""The density and the CDF of X + Y, by adaptive Clenshaw–Curtis quadrature along x + y = z."""
+"""The density and the CDF of X + Y, by adaptive Clenshaw–Curtis quadrature along x + y = z.
+
+`quadrature.py` fits one density and keeps its polynomials, for a CDF and quantiles. This does
+thousands of integrals at once and keeps only their values. Its cells hold both x and y, so that
+either term can be infinite at an end. The two share the rule in `chebyshev.py`.
+"""
 
 import math
 from typing import NamedTuple

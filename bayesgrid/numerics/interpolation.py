@@ -2,6 +2,8 @@
 
 Both axes are stretched, so that a power law at a finite end, and any common kind of tail, tend
 to straight lines. Few pieces then reach far, and a straight line continues beyond them.
+
+Nothing is integrated here: `quadrature.py` integrates the result.
 """
 
 import math

@@ -1,7 +1,7 @@
 """The part of a density that stands above a level.
 
 The density is known on cells within which it only rises or only falls. Cells that the
-waterline may cross are divided until a straight line describes each of them.
+level may cross are divided until a straight line describes each of them.
 """
 
 from typing import NamedTuple

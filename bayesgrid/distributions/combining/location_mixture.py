@@ -100,7 +100,7 @@ class LocationMixture(Continuous):
         marks = self._density.landmarks
         marks = thinned(marks, self._density._log_density(marks))
         marks = np.union1d(marks, self._density._quantile(LANDMARK_LEVELS[10:-10]))
-        # Where copies overlap, one of them can stand for the rest.
+        # Of the shifts that lie closer together than the landmarks do, use only one.
         points = [np.nextafter(self.corners, side) for side in (-np.inf, np.inf)]
         for mark, gap in zip(marks, np.gradient(marks), strict=True):
             _, first = np.unique(np.round(2 * self._shifts / gap), return_index=True)

@@ -108,7 +108,7 @@ class _Log(ChangeOfVariable):
 def _unit(d: Factor) -> float:
     """A unit in which no kink or end of `d` has a log near 0.
 
-    There the log would have more digits than θ, and the integrals would chase its rounding.
+    Floats near 0 are finer than those of θ, so there the density of the log would have steps.
     """
     if isinstance(d, Discrete):
         return 1.0

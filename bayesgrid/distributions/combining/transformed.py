@@ -55,7 +55,7 @@ class Transformed(ChangeOfVariable):
         if below[first] + 1 - below[last] > NEGLIGIBLE:
             raise _not_monotone("turns back", x[first if below[first] > NEGLIGIBLE else last])
         kept = slice(first, last + 1)
-        # The limits at infinite ends stand at the largest x that was tried.
+        # Treat the limit at an infinite end as the value at a very large x.
         x, y = np.clip(x[kept], -1e302, 1e302), np.maximum.accumulate(y[kept])
         self._refuse_flat(x, y, below[kept])
         return x, y

@@ -272,8 +272,8 @@ class Draws(DrawArray):
 
     def _highest(self, mass: float) -> Pieces:
         self._warn_if_too_few(mass)
-        copies = self._dependence.occurrences(self.values)
-        return highest_pieces(self.sorted, self._tally, mass, copies)
+        occurrences = self._dependence.occurrences(self.values)
+        return highest_pieces(self.sorted, self._tally, mass, occurrences)
 
     def _draw(self, size: int, rng: np.random.Generator) -> Array:
         return rng.choice(self.values, size)

@@ -36,11 +36,11 @@ def narrowest(draws: Array, count: int) -> tuple[float, float]:
 
 
 def highest_pieces(
-    draws: Array, tallied: tuple[Array, np.ndarray], mass: float, copies: float
+    draws: Array, tallied: tuple[Array, np.ndarray], mass: float, occurrences: float
 ) -> Pieces:
     """Return R's HDInterval window, or several pieces where that is clearly shorter.
 
-    `copies` is how many times a typical draw was repeated, by a Markov chain or by resampling.
+    `occurrences` is how many times a typical draw was repeated, by a Markov chain or by resampling.
     """
     count = min(math.floor(draws.size * mass) + 1, draws.size)
     whole = narrowest(draws, count)
@@ -50,16 +50,16 @@ def highest_pieces(
     spread, points, left_out = draws, [], draws.size - count
     if values.size < draws.size:
         if step := _lattice_step(values, counts):
-            # The space between neighbouring whole numbers, or grid points, is no gap.
-            block = _block_size(draws.size, copies)
+            # Do not split the set at the space between neighbouring whole numbers or grid points.
+            block = _block_size(draws.size, occurrences)
             block_ends = _spread_out(values, counts, step, np.arange(0, draws.size, block))
-            if not _thin_blocks(block_ends, copies / block):
+            if not _thin_blocks(block_ends, occurrences / block):
                 return (whole,)
             spread = _spread_out(values, counts, step, np.arange(draws.size))
         else:
             is_atom = (counts >= 10 * np.quantile(counts, 0.9)) & (counts > draws.size / 100)
             others = counts[~is_atom]
-            copies = max(copies, float(others @ others / others.sum()))
+            occurrences = max(occurrences, float(others @ others / others.sum()))
             if counts[is_atom].sum() >= count:
                 order = np.argsort(-counts, kind="stable")
                 chosen = np.sort(values[order[: counts[order].cumsum().searchsorted(count) + 1]])
@@ -67,9 +67,9 @@ def highest_pieces(
             if points := values[is_atom].tolist():
                 draws = spread = draws[~is_atom.repeat(counts)]
 
-    pieces, spacing = _between_valleys(draws, spread, draws.size - left_out, copies)
+    pieces, spacing = _between_valleys(draws, spread, draws.size - left_out, occurrences)
     # Three standard errors of the set's width.
-    noise = 3 * math.sqrt(copies * (left_out + 1)) * spacing
+    noise = 3 * math.sqrt(occurrences * (left_out + 1)) * spacing
     for x in points:
         pieces = _with_point(pieces, x, noise)
     saved = whole[1] - whole[0] - sum(high - low for low, high in pieces)
@@ -99,13 +99,13 @@ def _with_point(pieces: list[Piece], x: float, slack: float) -> list[Piece]:
 
 
 def _between_valleys(
-    draws: Array, spread: Array, count: int, copies: float
+    draws: Array, spread: Array, count: int, occurrences: float
 ) -> tuple[list[Piece], float]:
     """The shortest pieces that hold `count` draws, and the spacing of the draws at their ends.
 
     `spread` is the same draws with any ties spread out.
     """
-    cuts = _cuts(spread, copies)
+    cuts = _cuts(spread, occurrences)
     stride = math.ceil(draws.size / 20_000)
     while cuts:
         segments = np.split(spread[::stride], [math.ceil(cut / stride) for cut in cuts])
@@ -126,16 +126,16 @@ def _between_valleys(
     return [(low, high)], (high - low) / count
 
 
-def _cuts(draws: Array, copies: float) -> list[int]:
+def _cuts(draws: Array, occurrences: float) -> list[int]:
     """The ranks at which the draws thin out, by more than chance, between two peaks."""
-    block = _block_size(draws.size, copies)
-    valleys = _thin_blocks(draws[::block], copies / block)
+    block = _block_size(draws.size, occurrences)
+    valleys = _thin_blocks(draws[::block], occurrences / block)
     widest = [np.diff(draws[k * block : (k + 1) * block + 1]).argmax() for k in valleys]
     return [int(k * block + offset) + 1 for k, offset in zip(valleys, widest, strict=True)]
 
 
-def _block_size(size: int, copies: float) -> int:
-    return max(8, int(math.sqrt(size * copies)))
+def _block_size(size: int, occurrences: float) -> int:
+    return max(8, int(math.sqrt(size * occurrences)))
 
 
 def _thin_blocks(ends: Array, variance: float) -> list[int]:
@@ -182,7 +182,7 @@ def _allocate(segments: list[Array], count: float) -> tuple[Array, float]:
 
 
 def _round_to_total(shares: Array, sizes: list[int], total: int) -> list[int]:
-    """Round the shares to whole draws that add up to `total`; a lone draw is no piece."""
+    """Round the shares to whole draws that add up to `total`; a share under 2 becomes 0."""
     counts = np.where(shares < 2, 0, np.minimum(shares.astype(int), sizes))
     for index in np.argsort(-shares):
         counts[index] = min(sizes[index], counts[index] + total - counts.sum())

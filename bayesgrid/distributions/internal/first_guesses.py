@@ -18,6 +18,7 @@ _WORDS = {
     "describe stats": "d.summary(0.89)",
     "probability prob_gt prob_lt": "d.prob(above=x), or below=, at_least=, at_most=",
     "add_dist sub_dist": "d + other or d - other",
+    "mul_dist div_dist": "d * other or d / other",
     "plot hist bar plot_pdf show": "bg.plot.density(d), or bg.plot.hpdi(d, 0.89)",
     "update": "bg.posterior(d, data)",
     "pdf logpdf": "d.pmf(x) for masses, d.density for a grid, or d.prob(above=x)",

@@ -19,7 +19,7 @@ from bayesgrid.distributions.families import Beta, Gamma, Normal, Triangle, Unif
 
 MOST_VALUES = 2**21
 _LEFT_OUT = 1e-7  # The most probability that may lie beyond them.
-# An unknown shape needs a closer look than a named family does.
+# A density of unknown shape needs more landmarks than a named family does.
 _CLOSE_LEVELS = np.union1d(LANDMARK_LEVELS, np.arange(1, 128) / 128)
 
 
@@ -125,11 +125,11 @@ class _FromSciPy:
     def __init__(self, source: Any) -> None:
         name = getattr(getattr(source, "dist", None), "name", "")
         is_family = type(getattr(source, "dist", None)) is type(getattr(scipy.stats, name, 0))
-        self._held = source if is_family else Saved(source)
+        self._source_or_copy = source if is_family else Saved(source)
 
     @property
     def source(self) -> Any:
-        return getattr(self._held, "__wrapped__", self._held)
+        return getattr(self._source_or_copy, "__wrapped__", self._source_or_copy)
 
     def __repr__(self) -> str:
         return _describe(self.source)

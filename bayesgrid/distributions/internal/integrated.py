@@ -120,7 +120,7 @@ class Integrated(Continuous):
         result = 1 - self.panels.cdf(x) if upper else self.panels.cdf(x)
         low, high = self.support
         result[x <= low], result[x >= high] = (1, 0) if upper else (0, 1)
-        # Work outwards: each new integral settles the innermost of the small tails left.
+        # Integrate the largest of these tails alone. Repeat for those that are small within it.
         small = np.flatnonzero((result < _SMALL) & (x > low) & (x < high))
         while small.size:
             ends = (x[small].min(), high) if upper else (low, x[small].max())
