@@ -35,9 +35,10 @@ def split_csv(
     Csv(above=['Monday\\n'], separator=';', rows=[['name', 'mark'], ['Ada', '1,5']])
     """
     lines = io.StringIO(text, newline="").readlines()
+    lenient: dict[str, Any] = dialect | {"strict": False}
     for start, line in enumerate(lines):
         for separator in separators:
-            cells = csv.reader([line[:100_000]], delimiter=separator, **dialect | {"strict": False})
+            cells = csv.reader([line[:100_000]], delimiter=separator, **lenient)
             if is_header(next(cells, [])):
                 return Csv(lines[:start], separator, _rows(lines, start, separator, dialect))
     return None

@@ -33,7 +33,7 @@ def _dumps(original: Any) -> bytes:
         def reducer_override(self, obj: Any) -> Any:
             # SciPy's Normal(mu=1, sigma=2) comes back as a standard normal before version 2.
             if type(obj).__name__ == "Normal" and type(obj).__module__.startswith("scipy."):
-                return partial(type(obj), mu=obj.mu, sigma=obj.sigma), ()
+                return partial(obj.__class__, mu=obj.mu, sigma=obj.sigma), ()
             return super().reducer_override(obj)
 
     Pickler(buffer := io.BytesIO()).dump(original)

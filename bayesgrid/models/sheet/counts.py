@@ -116,9 +116,10 @@ def _column_places(header: list[str]) -> list[int]:
 
 def _table_columns(cells: pd.DataFrame, place: list[int]) -> range:
     """The columns of the table. What lies beyond an empty column is a side table."""
-    gaps = cells.columns[(cells == "").all()]
-    first = max(gaps[gaps < min(place)], default=-1) + 1
-    return range(first, min(gaps[gaps > max(place)], default=cells.shape[1]))
+    gaps = [i for i, is_empty in enumerate((cells == "").all()) if is_empty]
+    before = max((i for i in gaps if i < min(place)), default=-1)
+    after = min((i for i in gaps if i > max(place)), default=cells.shape[1])
+    return range(before + 1, after)
 
 
 def _any_of(names: dict[str, Any]) -> str:

@@ -64,7 +64,8 @@ def _is_header(cells: Iterable[str]) -> bool:
 
 
 def _load_workbook(path: Path) -> list[Rows]:
-    import openpyxl  # pandas would turn an error, such as #REF!, into an empty cell.
+    # Read through pandas, an error such as #REF! would become an empty cell.
+    import openpyxl  # type: ignore[import-untyped]
 
     try:
         workbook = openpyxl.load_workbook(path, read_only=True, data_only=True)
