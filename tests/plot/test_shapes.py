@@ -57,6 +57,14 @@ def test_tied_draws_make_no_comb(points, odds):
     assert found.y[1:-1:2] == pytest.approx(expected, abs=0.04 * expected.max())
 
 
+def test_a_chains_largest_value_makes_no_spike():
+    """Rejected moves repeat each value. A bin for the largest alone would be far too narrow."""
+    for seed in range(60):
+        chain = np.repeat(np.random.default_rng(seed).standard_t(10, 3000), 4)
+        found = shape(bg.Draws(chain))
+        assert found.bins.density[-1] < 0.03 * found.top
+
+
 def test_whole_number_draws_get_a_bar_each():
     counts = np.random.default_rng(0).poisson(3, 10_000)
     found = shape(bg.Draws(counts))

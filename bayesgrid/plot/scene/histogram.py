@@ -57,7 +57,8 @@ def edges_between(values: Array, width: float) -> Array:
     step = float(np.median(gaps))
     width = max(round(width / step), 1) * step
     first, last = values[0] - step / 2, values[-1] + step / 2
-    edges = np.arange(first + width, values[-1], width)
+    # A very narrow last bin would show as a spike, so it joins the one before.
+    edges = np.arange(first + width, min(values[-1], last - width / 2), width)
     gap = np.searchsorted(values, edges) - 1
     # A gap much wider than the one before it is empty space, and keeps its empty bins.
     regular = gaps[gap] <= np.maximum(width, 1.5 * gaps[np.maximum(gap - 1, 0)])
