@@ -59,8 +59,8 @@ def coverage(
     prior, data = inputs.problem(prior, data)
     if not data.most_resized:
         raise ValueError(
-            "Repeating a study needs a model that is the same for every observation. "
-            "A Likelihood, or a model with covariates, cannot simulate new data."
+            "These data cannot simulate a repeat of the study, as a Likelihood or a model with "
+            "covariates cannot. It takes a model that is the same for every observation."
         )
     check_proper(prior)
     prior = inputs.updated(prior, inputs.resized(data, 0))  # cut to the parameter's range
