@@ -7,9 +7,11 @@ from bayesgrid.explore._hpdi import hpdi
 from bayesgrid.explore._hypothesis import hypothesis
 from bayesgrid.explore._intervals import intervals
 from bayesgrid.explore._joint import joint
+from bayesgrid.explore._metropolis import metropolis
 from bayesgrid.explore._monte_carlo import monte_carlo
 from bayesgrid.explore._prior import prior
 from bayesgrid.explore._scale import scale
+from bayesgrid.explore._screening import screening
 from bayesgrid.explore._update import update
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
@@ -24,8 +26,10 @@ __all__ = [
     "hypothesis",
     "intervals",
     "joint",
+    "metropolis",
     "monte_carlo",
     "prior",
     "scale",
+    "screening",
     "update",
 ]

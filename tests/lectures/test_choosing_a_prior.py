@@ -1,12 +1,9 @@
 """The numbers in lecture 8 agree with SciPy and with closed forms."""
 
-import re
-
 import numpy as np
-import pytest
 from scipy import optimize, special, stats
 
-from tests.lectures.lecture_files import read
+from tests.lectures.claims import missing
 
 
 def beta_through(median, upper):
@@ -46,15 +43,5 @@ CLAIMS = [
 ]
 
 
-@pytest.fixture(scope="module")
-def page():
-    texts = []
-    for cell in read("08"):
-        outputs = cell.get("outputs", [])
-        texts += [cell.source, *(out.get("text") or out.data["text/plain"] for out in outputs)]
-    return re.sub(r"\s+", " ", " ".join(texts))
-
-
-@pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: claim[0])
-def test_the_page_says_what_is_true(page, claim):
-    assert claim[0].format(*claim[1:]) in page
+def test_the_page_says_what_is_true():
+    assert missing("08", CLAIMS) == []

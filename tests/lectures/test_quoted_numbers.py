@@ -10,12 +10,23 @@ import bayesgrid as bg
 from tests.lectures.lecture_files import FOLD, PATHS, number_of, read, run, sources
 
 # For each thing to try, the settings that the student visits, and the numbers that both the
-# explorer's sentence and the folded explanation must then hold.
+# explorer's sentence and the folded explanation must then hold. A lecture's second explorer of
+# one kind has " 2" after its name.
 WALKS = {
     ("00", "update"): [
         [({}, "0.800"), ({"prior_weight": 20}, "0.651")],
         [({"trials": 200}, "0.796")],
         [({"prior_weight": 2, "rule_out_above": 0.6}, "0.596")],
+    ],
+    ("00a", "screening"): [
+        [({"prevalence": 0.1}, "90 171 52.6")],
+        [({"prevalence": 0.01}, "9.2"), ({"sensitivity": 1}, "10.1")],
+        [({"sensitivity": 0.9, "specificity": 0.99}, "47.6")],
+    ],
+    ("00b", "update"): [
+        [({"trials": 4}, "125")],
+        [({"trials": 60}, "129.4")],
+        [({"prior_weight": 10}, "126")],
     ],
     ("01", "estimates"): [
         [({"loss": "squared"}, ""), ({"guess": 0.79}, "0.789 0.00831")],
@@ -71,12 +82,29 @@ WALKS = {
         [],
         [({"std": 6.6}, "6.6")],
     ],
+    ("10", "metropolis"): [
+        [({"step": 0.005}, "977 1,000 6")],
+        [({"step": 5}, "24 20")],
+        [({"step": 0.02, "start": 0.05}, "")],
+    ],
+    ("10", "metropolis 2"): [
+        [({"length": 5000}, "1,059 0.769 0.145")],
+        [({"start": 0.2}, "0.226")],
+        [({"step": 0.5}, "549 5,000 206")],
+    ],
 }
 CODE = re.compile(r"```python\n(.*?)```", re.DOTALL)
 
 
 def numbers(text):
     return set(re.findall(r"\d+(?:\.\d+)?", text))
+
+
+def explorer_index(cells, name):
+    """The index of the cell that shows an explorer named in WALKS."""
+    kind, _, place = name.partition(" ")
+    found = [i for i, cell in enumerate(cells) if cell.source.startswith(f"bg.explore.{kind}(")]
+    return found[int(place or 1) - 1]
 
 
 def without_pictures(cells):
@@ -99,7 +127,7 @@ def cropped(scene):
 @pytest.mark.parametrize(("number", "name"), WALKS)
 def test_each_thing_to_try_shows_a_whole_picture_and_the_numbers_explained(number, name):
     cells, namespace = read(number), {}
-    (at,) = [i for i, cell in enumerate(cells) if cell.source.startswith(f"bg.explore.{name}(")]
+    at = explorer_index(cells, name)
     run(without_pictures(cells[:at]), namespace)
     explorer = eval(cells[at].source, namespace)
     explanations = FOLD.findall(cells[at + 1].source)

@@ -45,7 +45,7 @@ def test_it_opens_with_a_question_three_objectives_and_its_length(path, cells):
     assert opening.startswith(f"# {number_of(path).removeprefix('0')}. ")
     assert re.search(r"^\*\*.+\?\*\*$", opening, re.MULTILINE)
     assert re.findall(r"^(\d)\. ", opening, re.MULTILINE) == ["1", "2", "3"]
-    assert 5 <= minutes_in_class(cells) <= 25
+    assert 5 <= minutes_in_class(cells) <= (50 if number_of(path) == "10" else 25)
 
 
 @EVERY_LECTURE

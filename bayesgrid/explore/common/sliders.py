@@ -47,9 +47,13 @@ def uneven_slider(
 
 def mass_slider(mass: float) -> SelectionSlider:
     """Return a slider for the probability that an interval holds."""
-    mass = checks.share(mass)
-    stops = _merged([percent / 100 for percent in range(50, 100)], [mass], 1e-12)
-    return _selection("probability", list(map(format_percent, stops)), stops, mass)
+    return percent_slider("probability", range(50, 100), checks.share(mass))
+
+
+def percent_slider(name: str, percents: Iterable[float], start: float) -> SelectionSlider:
+    """Return a slider over shares, labelled as `percents` and set to the share `start`."""
+    stops = _merged([round(percent / 100, 12) for percent in percents], [start], 1e-12)
+    return _selection(name, list(map(format_percent, stops)), stops, start)
 
 
 def seed_slider() -> IntSlider:
