@@ -80,6 +80,7 @@ class Grid(DiscretePosterior):
     """
 
     route = "grid"
+    _follows_truth = False  # Whether its quantiles are already known to be right to a step.
 
     @cached_property
     def step(self) -> float:

@@ -80,6 +80,7 @@ def _fine_enough(lay: Callable[..., Grid], bounds: tuple[float, float], truth: C
                 if fit.misplaced <= 1e-4:
                     sharp.append((moment_error(trial, truth), trial))
                     if sharp[-1][0] <= 1:
+                        trial._follows_truth = not averaged
                         return trial
             if len(sharp) >= 8:
                 break

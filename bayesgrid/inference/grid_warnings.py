@@ -44,7 +44,7 @@ def complaint(grid: Grid, is_default: bool) -> str:
             return ""
         raise
     assert truth
-    message = Fit(grid.values, grid.mass, truth).describe()
+    message = "" if grid._follows_truth else Fit(grid.values, grid.mass, truth).describe()
     return message or (_moments_complaint(grid, truth) if is_default else "")
 
 
