@@ -36,6 +36,8 @@ CLAIMS = [
     ("the evidence: {:.4f}", BY_HER.pmf(14)),
     ("flat {:.4f} doubter {:.4f}", 1 / 18, BY_DOUBTER.pmf(14)),
     ("by about {:.0f} to 1", BY_HER.pmf(14) / BY_DOUBTER.pmf(14)),
+    ("over him by about {:.0f} to 1", 1 / 18 / BY_DOUBTER.pmf(14)),
+    ("evidence is 1/{:.0f} whatever", 1 / stats.betabinom(17, 1, 1).pmf(3)),
     ("about {:.0f} throws", sum(COACH)),
     ("of {:.3f}, more than the 1 in {:.0f}", stats.betabinom(10, *COACH).pmf(10), 0.75**-10),
     ("{:.3f} to no falls", (0.01 / 1.01) ** 0.01),

@@ -7,6 +7,7 @@ import pytest
 from scipy import integrate, stats
 
 import bayesgrid as bg
+from tests.lectures.claims import missing
 from tests.lectures.lecture_files import read, run, sources, tagged
 
 CELLS = read("07")
@@ -67,6 +68,8 @@ def test_other_data_give_the_closed_form_answers(groups):
         exact, _ = integrate.quad(lambda p, second=second: second.cdf(first.ppf(p)), 0, 1)
         assert found["difference"].prob(above=0) == pytest.approx(exact, abs=1e-5)
         assert found["differences"].prob(above=0) == pytest.approx(exact, abs=0.007)
+        assert f"flat: P(difference > 0) = {exact:.3f}" in printed
+    assert ("This check needs" in printed) == (len(next(iter(groups.values()))) == 1)
     assert not misfits
     assert not re.search(r"\b(nan|inf)\b", printed)
 
@@ -128,3 +131,18 @@ def test_the_example_of_a_typed_table_works():
     exec(example, {}, typed)
     found, _, _ = refill(pictures=False, **{name: repr(value) for name, value in typed.items()})
     assert found["data"] == bg.BinomialData(14, 17)
+
+
+def test_what_unequal_skill_does_to_the_interval_and_the_check():
+    """20,000 simulated classes. Each posterior is near enough to a normal curve."""
+    rng = np.random.default_rng(0)
+    skills = rng.normal([[0.55], [0.42]], 0.09, (20_000, 2, 12)).clip(0, 1)
+    hits = rng.binomial(10, skills)
+    post = stats.beta(1 + hits.sum(axis=2), 121 - hits.sum(axis=2))
+    error = abs(post.mean() @ [1, -1] - (0.55 - 0.42))
+    covered = error < stats.norm.ppf(0.945) * np.sqrt(post.var().sum(axis=1))
+    low, high = np.quantile(rng.binomial(10, 0.5, (20_000, 12)).std(axis=1), [0.025, 0.975])
+    passed = np.all((low <= hits.std(axis=2)) & (hits.std(axis=2) <= high), axis=1)
+    assert missing("07", [("in only about {:.0%} of them", covered.mean())]) == []
+    assert passed.mean() == pytest.approx(3 / 4, abs=0.04)
+    assert covered[passed].mean() == pytest.approx(covered.mean(), abs=0.01)
