@@ -26,6 +26,7 @@ def test_the_screening_test():
         ("{:,} to be ill and {:,} to be well", 10_000 // 100, 10_000 * 99 // 100),
         ("holds {} **true positives** and {} **false", 100 * 90 // 100, 9900 * 9 // 100),
         ("90 out of {}, or {:.1%}", 90 + 891, once),
+        ("they come to {:.2f}, by", 0.9 + 0.09),
         ("from 1% to {:.1%}, which", once),
         ("\\times 0.09}} = {:.4f}", once),
         ("90 of the {} positives are ill, which is {:.1%}", 90 + 81, ill_given(10, 90, 9)),

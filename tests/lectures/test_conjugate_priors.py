@@ -7,6 +7,7 @@ from tests.lectures.claims import missing
 
 SHARE, RATE, PRESSURE = (np.linspace(*ends, 20_001) for ends in [(0, 1), (0, 30), (50, 250)])
 READINGS = np.array([128, 141, 119, 135, 124, 133])
+DOCTOR = stats.norm(120, 5)
 
 
 def moments(theta, weights):
@@ -19,7 +20,7 @@ def mean_share(a, b, successes=14, trials=17):
     return moments(SHARE, weights)[0]
 
 
-def pressure(count, average, prior=stats.norm(120, 5)):  # noqa: B008
+def pressure(count, average, prior=DOCTOR):
     likelihood = stats.norm.pdf(average, PRESSURE, 10 / np.sqrt(count))
     return moments(PRESSURE, prior.pdf(PRESSURE) * likelihood)
 
@@ -44,7 +45,7 @@ def test_the_gamma():
     mean, std = moments(RATE, manager * RATE**3 * np.exp(-RATE * (0.1 + 0.3 + 0.1)))
     claims = [
         ("expects {:.0f} calls an hour", moments(RATE, manager)[0]),
-        ("{} calls come in 4 hours, or {} an hour", calls.sum(), calls.mean()),
+        ("{} in all, or {} an hour", calls.sum(), calls.mean()),
         ("the mean moves to {:.2f}", counted[0]),
         ("({:.0f}, {:.1f})$, whose mean is {:.1f}", (mean / std) ** 2, mean / std**2, mean),
     ]
@@ -61,14 +62,10 @@ def test_the_normal():
         ("back at {:.0f}", pressure(60, average, stats.norm(120, 5 / np.sqrt(10)))[0]),
         ("they averaged {:.0f}", average + 40),
         ("settles on {:.0f}", pressure(6, average + 40)[0]),
-        *[
-            (
-                "{:.1f} with the normal prior, {:.1f} with",
-                pressure(6, y)[0],
-                pressure(6, y, cautious)[0],
-            )
-            for y in (average, average + 40)
-        ],
+        ("as taken, normal prior: mean {:.1f}, std {:.1f}", *pressure(6, average)),
+        ("as taken, t prior: mean {:.1f}, std {:.1f}", *pressure(6, average, cautious)),
+        ("higher, normal prior: mean {:.1f}, std {:.1f}", *pressure(6, average + 40)),
+        ("higher, t prior: mean {:.1f}, std {:.1f}", *pressure(6, average + 40, cautious)),
         ("deviation of {:.3g} mmHg", pressure(21, 130)[1]),
         ("gives $n = {}$", 10**2 // 2**2 - 4),
     ]

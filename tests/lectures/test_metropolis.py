@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import bayesgrid as bg
 from tests.lectures.claims import missing
 from tests.lectures.lecture_files import read, run
 from tests.lectures.test_quoted_numbers import without_pictures
@@ -43,7 +44,6 @@ def test_the_exact_values():
     ends = np.interp([0.055, 0.945], MASS.cumsum(), THETA + 0.0005)
     claims = [
         ("{} trillion cells", 200**6 // 10**12),
-        ("three parameters has {} million", 200**3 // 10**6),
         ("by hand: mean {:.3f}, standard deviation {:.3f}", peak, std),
         ("with the kit: mean {:.3f}, standard deviation {:.3f}", peak, std),
         ("exact: mean {:.3f}, 89% equal-tailed interval: [{:.3f}, {:.3f}]", MEAN, *ends),
@@ -68,23 +68,40 @@ def test_the_step_sizes(found):
     assert found["draws"].mean() == pytest.approx(MEAN, abs=4 * found["error"])
 
 
+def test_the_warm_up_from_a_poor_start(found):
+    def turns_to_the_peak(step, length):
+        rng = np.random.default_rng(0)
+        chains = [
+            found["metropolis"](found["log_post"], 0.05, step, length, rng) for _ in range(99)
+        ]
+        return np.median(np.argmax(np.array(chains) > 7 / 9, axis=1))
+
+    assert turns_to_the_peak(0.02, 600) == pytest.approx(200, rel=0.2)  # "about 200 is typical"
+    assert 0 < turns_to_the_peak(0.2, 100) < 36  # "within a few dozen"
+    explorer = bg.explore.metropolis(found["exact"], step=0.02, start=0.05)
+    assert 400 < np.argmax(explorer.result["chain"] > 7 / 9) < 500  # "over 400 turns"
+
+
 def test_the_line_agrees_with_the_classical_results(found):
     flipper, weight = found["flipper"], found["weight"]
     fit, x = stats.linregress(flipper, weight), flipper - flipper.mean()
     s = fit.stderr * np.sqrt(x @ x)
     slope = stats.t(10, fit.slope, fit.stderr)
     spread = s * np.sqrt(1 + 1 / 12 + (220 - flipper.mean()) ** 2 / (x @ x))
+    end_error = np.sqrt(0.055 * 0.945 / found["size"]) / slope.pdf(slope.ppf(0.055))
+    others = flipper != 230
     claims = [
         ("by about {:.2f} kg", fit.slope),
-        ("exact: {:.3f} to {:.3f}", *slope.interval(0.89)),
-        ("α: median {:.1f}", weight.mean()),
+        ("exact: {:.4f} to {:.4f}", *slope.interval(0.89)),
+        ("standard error of about {:.3f}", end_error),
         (
             "About {:.1f} to {:.1f} kg",
             *stats.t.interval(0.89, 10, fit.intercept + 220 * fit.slope, spread),
         ),
-        ("looked at {:,} points", 4 * 6000),
+        ("the slope would be {:.2f}", stats.linregress(flipper[others], weight[others]).slope),
     ]
     assert missing("10", claims) == []
     sigma = s * np.sqrt(10 / stats.chi2(10).median())
     assert np.exp(found["log_sigma"].median()) == pytest.approx(sigma, abs=0.01)
-    assert tuple(found["beta"].eti(0.89)) == pytest.approx(slope.interval(0.89), abs=0.003)
+    assert tuple(found["beta"].eti(0.89)) == pytest.approx(slope.interval(0.89), abs=0.002)
+    assert max(found["r_hat"](found["runs"][:, :, i]) for i in range(3)) < 1.01
