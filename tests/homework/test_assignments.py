@@ -13,7 +13,8 @@ from bayesgrid.homework.release.student_copy import student_copy
 from tests.homework.helpers import FORMAT1, MASTERS, ROOT, answer, cell, read, run_all, solutions
 from tests.homework.sitting import sit, with_id
 
-NAMES = ["hw1", "hw2", "hw3", "hw4"]
+NAMES = ["hw0", "hw1", "hw2", "hw3", "hw4", "hw5"]
+VARIED = ["hw0", "hw4", "hw5"]
 
 
 def committed(name):
@@ -21,7 +22,7 @@ def committed(name):
 
 
 def handed_out(name, student="ann"):
-    return with_id(committed(name), student) if name == "hw4" else committed(name)
+    return with_id(committed(name), student) if name in VARIED else committed(name)
 
 
 def code_of(name):
@@ -94,6 +95,44 @@ OTHER_WAYS = {
         "q6": "choice = '(c)'",
         "q7": "p_pass = table[mu - 1.645 * sigma >= 340].sum() / table.sum()",
     },
+    "hw0": {
+        "q1": "true_alarms = round(10_000 * prevalence * sensitivity)\n"
+        "false_alarms = round(10_000 * (1 - prevalence) * (1 - specificity))",
+        "q2": "before = bg.Discrete({'cracked': prevalence, 'sound': 1 - prevalence})\n"
+        "alarm = bg.Likelihood({'cracked': sensitivity, 'sound': 1 - specificity})\n"
+        "after = bg.posterior(before, alarm)\np_cracked = after.pmf('cracked')",
+        "q3": "silence = bg.Likelihood({'cracked': 1 - sensitivity, 'sound': specificity})\n"
+        "p_after_both = bg.posterior(after, silence).pmf('cracked')",
+        "q4": "box = bg.BinomialData(leaky, tried)\n"
+        "factory_post = bg.posterior(bg.Discrete(leak_rates, shares), box)",
+        "q5": "prior = bg.Beta(prior_mean * prior_weight, (1 - prior_mean) * prior_weight)\n"
+        "post = bg.posterior(prior, bg.BinomialData(sold, offered))\na, b = post.a, post.b",
+        "q6": "w, post_mean = offered / (a + b), post.mean()",
+        "q7": "weeks = bg.PoissonData(punctures, exposure=[5, 5, 5])\n"
+        "rate_post = bg.posterior(stats.gamma(prior_shape, scale=1 / prior_rate), weeks)",
+        "q8": "tyre = bg.posterior(bg.Normal(feel, feel_std), "
+        "bg.NormalData(readings, std=gauge_std))\ntyre_mean, tyre_std = tyre.mean(), tyre.std()",
+    },
+    "hw5": {
+        "q1": "def log_post(t):\n    if not 0 < t < 1:\n        return -np.inf\n"
+        "    clean = (1 - t) ** pool_size\n"
+        "    tubes = (1 - clean) ** positive * clean ** (pools - positive)\n"
+        "    return np.log(7 * tubes) + np.log(t ** (prior_a - 1) * (1 - t) ** (prior_b - 1))\n"
+        "ratio = np.exp(log_post(0.1)) / np.exp(log_post(0.05))",
+        "q2": "tubes = bg.Likelihood(lambda t: (1 - (1 - t) ** pool_size) ** positive "
+        "* (1 - t) ** (pool_size * (pools - positive)))\n"
+        "normal = bg.normal_approximation(bg.posterior(bg.Beta(prior_a, prior_b), tubes))\n"
+        "peak, width = normal.mean(), normal.std()",
+        "q3": "def next_position(here, proposal, u, log_density):\n"
+        "    r = np.exp(log_density(proposal)) / np.exp(log_density(here))\n"
+        "    return here if u >= min(1, r) else proposal",
+        "q4": "chain = metropolis(log_post, 0.5, 0.05, 21_000, np.random.default_rng(2))\n"
+        "draws = bg.Draws(chain[1000:])\nmean = draws.mean()",
+        "q5": "interval = draws.eti(0.89)",
+        "q6": "accepted = len(set(chain[1000:])) / 20_000",
+        "q7": "effective = post_std**2 / np.var(chain_means)",
+        "q8": "choice = reports.index[reports['R-hat'] < 1.01][0].lower()",
+    },
     "hw1": {
         "q1": "prior = bg.Beta(prior_a, prior_b)\n"
         "post = bg.posterior(prior, bg.BinomialData(sprouted, sown))\na, b = post.a, post.b",
@@ -141,11 +180,12 @@ def test_answers_by_another_route_pass(name, capsys):
     assert [message for message in said.values() if not message.startswith("✓")] == []
 
 
-def test_every_variant_of_homework_4_can_be_done_by_hand(capsys):
-    students = {variant_of("hw4", str(number), 30): number for number in range(1, 400)}
+@pytest.mark.parametrize("name", VARIED)
+def test_every_variant_can_be_done_by_another_route(name, capsys):
+    students = {variant_of(name, str(number), 30): number for number in range(1, 400)}
     assert len(students) == 30
     for student in students.values():
-        said, _ = sit(answer(handed_out("hw4", student), **OTHER_WAYS["hw4"]), capsys)
+        said, _ = sit(answer(handed_out(name, student), **OTHER_WAYS[name]), capsys)
         assert [message for message in said.values() if not message.startswith("✓")] == []
 
 
@@ -171,6 +211,32 @@ def test_a_copy_from_the_first_release_still_grades(name, right, slip, lost, shi
 
 # (assignment, right code, what a student writes instead, the checks that must notice, their words)
 SLIPS = [
+    ("hw0", "(1 - specificity)", "specificity", "q1 q2", "specificity"),
+    ("hw0", "true_alarms / (true_alarms + false_alarms)", "sensitivity", "q2", "P(alarm | crac"),
+    ("hw0", "(true_alarms + false_alarms)", "false_alarms", "q2", "the odds"),
+    ("hw0", "(true_alarms + false_alarms)", "10_000", "q2", "cracked and alarm"),
+    ("hw0", "products = ", "p_cracked = prevalence\nproducts = ", "q3", "forgets the first"),
+    ("hw0", "shares * ", "", "q4", "forgot the prior"),
+    ("hw0", " / product.sum()", "", "q4", "not normalised"),
+    ("hw0", "offered - sold", "offered", "q5", "by the failures"),
+    ("hw0", "offered / (prior_weight + offered)", "0.5", "q6", "halfway"),
+    ("hw0", "w = offered /", "w = prior_weight /", "q6", "the prior's weight"),
+    ("hw0", "5 * len", "len", "q7", "per day"),
+    ("hw0", "gauge_std**2 / feel_std**2", "gauge_std / feel_std", "q8", "ratio of variances"),
+    ("hw0", "gauge_std / np.sqrt(", "gauge_std**2 / (", "q8", "the variance"),
+    ("hw5", "log_prior + ", "", "q1 q2 q4 q5", "forgot the prior"),
+    ("hw5", "pool_size", "1", "q1 q2 q4 q5", "You have used θ"),
+    ("hw5", "ratio = np.exp", "ratio = ", "q1", "log of the ratio"),
+    ("hw5", "** -0.5", "** -1", "q2", "the variance"),
+    ("hw5", "np.log(u) <", "0 <", "q3 q5", "at the peak"),
+    ("hw5", "np.log(u) <", "u <", "q3", "log of u too"),
+    ("hw5", "np.log(u) <", "np.log(u) >", "q3", "above the ratio"),
+    ("hw5", "np.log(u) < log_density(proposal) -", "u < log_density(proposal) /", "q3", "divide"),
+    ("hw5", "[0.055, 0.945]", "[0.11, 0.89]", "q5", "5.5% in each"),
+    ("hw5", "!= 0", "== 0", "q6", "share rejected"),
+    ("hw5", "ddof=1)) ** 2", "ddof=1))", "q7", "square this"),
+    ("hw5", '["R-hat"].idxmin()', '["effective size"].idxmax()', "q8", "agree with each other"),
+    ("hw5", '["R-hat"].idxmin()', '["accepted"].idxmax()', "q8", "tiny"),
     ("hw1", "stats.beta(a, b)", "stats.beta(b, a)", "q2", "first and second number"),
     (
         "hw1",
@@ -306,6 +372,12 @@ def test_the_numbers_in_the_model_answers(shipped):
     assert f"between {low:.0%} and {high:.0%}" in report
     assert f"about {factor:.2f}," in news and f"A {post.cdf(0.2):.0%} chance" in news
     assert f"from about {prior.sf(0.2):.2f} to {post.sf(0.2):.2f}" in news
+
+    leak = shipped("hw0").questions[-1]
+    fall = 30 * (5 / 3**2) / (5 / 3**2 + 1 / 2**2)
+    assert f"about {fall:.0f} psi" in leak.model_answer and f"{fall:.1f} psi" in leak.rubric
+    for variant in shipped("hw0").variants:  # "their false alarms outnumber the true ones"
+        assert variant.keys["q2"].answer.numbers[0] < 0.5
 
     assert 0.4 < stats.gamma(8 + 39, scale=1 / 8).sf(6) < 0.5  # "nearly half"
 
