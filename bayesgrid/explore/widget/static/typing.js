@@ -28,7 +28,13 @@ function typedPosition(text, labels) {
 function allowTyping(readout, control, rewrite) {
   let edited = false;
   readout.spellcheck = false;
-  readout.onfocus = readout.onclick = () => edited || getSelection().selectAllChildren(readout);
+  readout.onfocus = () => edited || getSelection().selectAllChildren(readout);
+  // A click would put the caret in the number, in place of selecting all of it.
+  readout.onmousedown = (event) => {
+    if (edited) return;
+    event.preventDefault();
+    readout.focus();
+  };
   readout.oninput = () => (edited = true);
   readout.onkeydown = (event) => {
     if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
