@@ -15,10 +15,11 @@ Frame = dict[str, str]
 
 KEPT = 300  # frames that the browser keeps for one explorer; the kernel keeps only their keys
 REACH = 60  # steps sent ahead on each side of the control that is moving
-SIDE_REACH = 4  # and of the other controls
-_QUIET = 0.02  # seconds left to a jump's own frame, before work on its neighbours starts
+SIDE_REACH = 4  # steps sent ahead on each side of the other controls
+# A jump is a move to a setting whose frame the browser does not hold.
+_QUIET = 0.02  # seconds between sending a jump's frame and drawing its neighbours
 _FEW, _REST = 10, 0.5  # frames sent soon after a jump, and seconds before the others
-_BATCH = 0.02  # seconds of work that share a message
+_BATCH = 0.02  # seconds of drawing whose frames are sent in one message
 _PAUSE = 0.001  # seconds between frames, in which the kernel can receive a move
 
 
@@ -56,7 +57,7 @@ class FrameSender:
     def __init__(self, render: Callable[[Key], Frame], send: Callable[[list[Frame]], None]) -> None:
         self._render, self._send = render, send
         self._held: dict[Key, None] = {}  # oldest first, the order in which view.js drops them
-        self._jumped = False  # whether the latest move was to a frame that it did not hold
+        self._jumped = False  # whether the latest move was a jump
         self._lock = threading.Lock()  # cells and widget messages may run on different threads
 
     def forget(self) -> None:

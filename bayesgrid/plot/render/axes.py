@@ -97,7 +97,7 @@ def _show(figure: Figure) -> None:
 
     alt = " ".join(dict.fromkeys(_DESCRIPTIONS[ax] for ax in figure.axes if ax in _DESCRIPTIONS))
     file, extent = io.BytesIO(), None
-    if not figure.get_layout_engine():  # Take in anything added outside, such as a legend.
+    if not figure.get_layout_engine():  # Include what lies outside it, such as a legend.
         extent = Bbox.union([figure.bbox_inches, figure.get_tightbbox()])
     figure.savefig(
         file,

@@ -88,7 +88,8 @@ def _places(label: Label, radius: float, drawn: Array, box: Box) -> Iterator[Pla
 
     side_x, side_y = _SIDES[label.side]
     cost = _GAP + 9.0 * (abs(_DX - side_x) + abs(_DY - side_y))
-    cost += 120 * (_DX * side_x < 0)  # On the wrong side, the end of an interval misleads.
+    # A label for an interval's left end must not stand to its right, nor the reverse.
+    cost += 120 * (_DX * side_x < 0)
     covers = (abs(drawn[0] - xs[:, None]) < half_w + 2) & (abs(drawn[1] - ys[:, None]) < half_h + 1)
     covered = covers.sum(axis=1)
     order = np.argsort(cost + 170 * (covered > 0) + 4 * covered, kind="stable")

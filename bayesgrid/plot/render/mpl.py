@@ -179,7 +179,7 @@ class _TickLocator(Locator):
 
     def ticks(self) -> Ticks:
         box = _box_of(self.ax)
-        # Ticks take most of matplotlib's time, so large axes get no more than middling ones.
+        # Ticks take most of matplotlib's time, so their number stops growing with the axes.
         if self.across:
             return x_ticks(replace(box, width=min(box.width, 400)), self.whole)
         return ticks(*box.ylim, min(box.height, 210), False)
