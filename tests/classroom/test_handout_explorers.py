@@ -99,7 +99,7 @@ def test_what_cannot_be_run_keeps_its_picture_and_is_reported(build):
         "0 mine.ipynb: cell 3 raised ModuleNotFoundError: No module named 'not_installed'.",
         "1 mine.ipynb: the kernel stopped at cell 2",
         "2 mine.ipynb: cell 2 no longer shows the explorers",
-        "2 mine.ipynb: cell 3: its explorer keeps its saved picture, since its controls have too",
+        "2 mine.ipynb: cell 3: its explorer keeps its saved picture. ValueError: The controls",
         "2 mine.ipynb: cell 4: its explorer no longer opens with the saved sentence",
     ]
     for words, warning in zip(expected, warnings, strict=True):

@@ -68,7 +68,7 @@ def _warnings(run: LectureRun, failure: str) -> Iterator[str]:
 
 def _doubts(recording: Recording, saved_sentence: str) -> Iterator[str]:
     if "problem" in recording:
-        yield f"its explorer keeps its saved picture, since {recording['problem']}."
+        yield f"its explorer keeps its saved picture. {recording['problem']}"
         return
     if left_out := ", ".join(dict.fromkeys(recording["left_out"])):
         yield f"the text names too many values for its explorer, which has no stop at {left_out}."

@@ -122,7 +122,8 @@ def _add_explorers(
     handout: Handout, recordings: list[Recording | None], templates: Environment
 ) -> dict[str, Recording]:
     """Put each explorer's controls after its still picture, and return the recordings by id."""
-    template, frames = templates.get_template("explorer.html"), {}
+    template = templates.get_template("explorer.html")
+    frames: dict[str, Recording] = {}
     for still, recording in zip(handout.body.select(".cell > .still"), recordings, strict=False):
         if recording:
             frames[name := f"explorer-{len(frames) + 1}"] = recording

@@ -100,7 +100,7 @@ class Control:
         widget = self.widget
         if isinstance(widget, _SWITCHES):
             return [False, True]
-        if isinstance(widget, _MENUS):
+        if self.is_menu:
             if widget.index is None:
                 raise ValueError(f"The control {self.name!r} needs an option to be selected.")
             return [value for _, value in _options(widget)]
@@ -118,7 +118,7 @@ class Control:
     def position(self) -> int:
         """The index of the widget's value in `choices`. view.js works out the same number."""
         widget = self.widget
-        if isinstance(widget, _MENUS):
+        if self.is_menu:
             return widget.index or 0
         steps = (widget.value - self._origin) / self._step
         return min(math.floor(steps + 0.5), len(self.choices) - 1)
@@ -142,7 +142,7 @@ class Control:
 
     def move_to(self, position: int) -> None:
         """Set the widget to the value at `position`."""
-        if isinstance(self.widget, _MENUS):
+        if self.is_menu:
             self.widget.index = position
         # Ignore the browser's rounding error: sending a corrected value would interrupt a drag.
         elif abs(self.widget.value - self.choices[position]) > 1e-4 * self._step:
@@ -166,9 +166,14 @@ class Control:
         return self.kind == "slider"
 
     @property
+    def is_menu(self) -> bool:
+        """Whether the widget has `options`, as a `SelectionSlider` also does."""
+        return isinstance(self.widget, _MENUS)
+
+    @property
     def labels(self) -> list[str]:
         """The text that the widget shows for each of `choices`."""
-        if isinstance(self.widget, _MENUS):
+        if self.is_menu:
             return [label for label, _ in _options(self.widget)]
         try:
             texts = [format(x, getattr(self.widget, "readout_format", "")) for x in self.choices]
@@ -187,11 +192,10 @@ class Control:
 
     def describe(self) -> dict[str, Any]:
         """Return what view.js needs to follow and move the widget."""
-        menu = isinstance(self.widget, _MENUS)
         return {
             "id": self.widget.model_id,
-            "trait": "index" if menu else "value",
-            "labels": self.labels if menu else None,
+            "trait": "index" if self.is_menu else "value",
+            "labels": self.labels if self.is_menu else None,
             "origin": self._origin,
             "step": self._step,
             "count": len(self.choices),

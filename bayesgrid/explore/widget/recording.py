@@ -39,8 +39,8 @@ def record_when_shown(mime_type: str, most_bytes: int, *texts: str) -> None:
         prose = Prose(*texts)
         try:
             send(recording=record(explorer, prose, most_bytes, lambda share: send(progress=share)))
-        except ValueError as error:
-            send(recording={"problem": str(error)})
+        except Exception as error:  # such as one from the user's function in `disabled`
+            send(recording={"problem": f"{type(error).__name__}: {error}"})
 
     shell: Any = get_ipython()
     shell.display_formatter.ipython_display_formatter.for_type(Explorer, show)
@@ -118,10 +118,13 @@ def _block(explorer: Explorer, keys: Iterable[Key]) -> str:
 
 def _describe(control: Control, stops: list[int]) -> dict[str, Any]:
     labels = control.labels
+    # A readout may be rounded, so a typed number is compared with the values themselves.
+    typed = labels if control.is_menu else list(map(str, control.choices))
     return {
         "name": control.name,
         "kind": control.kind,
         "description": control.widget.description,
         "labels": [labels[position] for position in stops],
+        "typed": [typed[position] for position in stops],
         "start": stops.index(control.position),
     }

@@ -56,7 +56,7 @@ def choose_stops(
         others = (at for c, at in named if c is control and at != control.position)
         stops[control].add(next(others, _next_stop(control, labels[control], stops[control])))
     if math.prod(map(len, stops.values())) > MOST_NAMED_FRAMES:
-        raise ValueError("its controls have too many combinations to draw")
+        raise ValueError("The controls have too many combinations to draw.")
     for control, position in named:
         add(control, position, MOST_NAMED_FRAMES)
     for control, position in named_positions(tried, prose.explanations, tried):
@@ -136,7 +136,7 @@ def _holds(values: np.ndarray, number: float) -> bool:
 def _next_stop(control: Control, labels: list[str], stops: set[int]) -> int:
     """Return the position to add: an end, or else a round value amid the widest gap."""
     last = len(control.choices) - 1
-    if control.name == "seed":  # Seeds have no order, so the first few serve as well as any.
+    if control.name == "seed":  # Any seeds serve equally, so take the first few.
         return min(set(range(min(len(stops), last) + 1)) - stops, default=0)
     if ends := {0, last} - stops:
         return max(ends, key=lambda end: min(abs(end - stop) for stop in stops))

@@ -9,7 +9,7 @@ async function decompress(base64) {
 }
 
 // The form's control in `row`, in the form that picture.js describes.
-function formControl(row, { labels }, moved) {
+function formControl(row, { labels, typed }, moved) {
   const parts = [...row.querySelectorAll("input, select")];
   const readout = row.querySelector(".widget-readout");
   const field = parts[0].form.elements[parts[0].name];
@@ -22,7 +22,7 @@ function formControl(row, { labels }, moved) {
     },
     disabled: () => parts[0].disabled,
     focus: () => parts[0].focus({ preventScroll: true }),
-    labels: () => labels,
+    labels: () => typed,
     writeValue() {
       if (readout) readout.textContent = field.ariaValueText = labels[control.position()];
     },
