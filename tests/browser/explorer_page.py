@@ -38,8 +38,8 @@ class ExplorerPage:
     def wait_until_settled(self):
         expect(self.box.locator(".bg-waiting")).to_have_count(0)
 
-    def drag(self, *points):
-        """Drag through points given as shares of the first panel, from its bottom left corner."""
+    def pixels(self, points):
+        """Locate points given as shares of the first panel, from its bottom left corner."""
         self.view.scroll_into_view_if_needed()
         place = """(view, [x, y]) => {
             const axes = view.querySelector("[data-panel]");
@@ -47,8 +47,11 @@ class ExplorerPage:
             const point = new DOMPoint(x * width, (1 - y) * height);
             return point.matrixTransform(axes.getScreenCTM()).toJSON();
         }"""
-        for index, point in enumerate(points):
-            pixel = self.view.evaluate(place, point)
+        return [self.view.evaluate(place, point) for point in points]
+
+    def drag(self, *points):
+        """Drag the mouse through points of the first panel."""
+        for index, pixel in enumerate(self.pixels(points)):
             self.page.mouse.move(pixel["x"], pixel["y"])
             if index == 0:
                 self.page.mouse.down()
