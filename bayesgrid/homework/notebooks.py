@@ -6,10 +6,16 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
+from bayesgrid.homework.check.record import digest
+
 # The line that starts a homework: `hw = Homework("hw1")`.
 SETUP_LINE = re.compile(
     r"""^(?P<variable>\w+) *= *[\w.]*Homework\((?:\s*["'](?P<name>.+?)["'])?""", re.M
 )
+# The line that checks an answer: `hw.check("q1", mean)`.
+CHECK_LINE = re.compile(r"""^\w+\.check\(\s*["'](.+?)["']""", re.M)
+# In the metadata of a cell of feedback, this holds a digest of the cell's text.
+FEEDBACK_TAG = "bayesgrid_feedback"
 
 
 def parse_notebook(content: bytes) -> NotebookNode:
@@ -21,6 +27,16 @@ def parse_notebook(content: bytes) -> NotebookNode:
     except Exception:  # nbformat raises whatever the damage happens to cause
         pass
     raise ValueError("It is not a whole Jupyter notebook: it is cut off, or another kind of file.")
+
+
+def without_feedback(notebook: NotebookNode) -> NotebookNode:
+    """Remove the cells that `grade` added, from feedback that a student has handed in again."""
+    notebook.cells = [
+        cell
+        for cell in notebook.cells
+        if FEEDBACK_TAG not in cell.metadata or cell.metadata[FEEDBACK_TAG] != digest(cell.source)
+    ]
+    return notebook
 
 
 def is_setup(cell: NotebookNode) -> bool:

@@ -7,10 +7,11 @@ import subprocess
 import nbformat
 import pytest
 
+from bayesgrid.common.files import write_whole
 from tests.browser.desk import BAYESGRID, open_desk
 from tests.homework import importers
 from tests.homework.downloads import CANVAS_ROSTER, MOODLE_ROSTER, zipped
-from tests.homework.helpers import FORMAT1, answer, table
+from tests.homework.helpers import FORMAT1, answer, saying, table
 
 MASTER = str(FORMAT1 / "master.ipynb")
 ANSWERS = {
@@ -29,8 +30,12 @@ def handed_in(lab, tmp_path_factory):
         page = notebook.page
         for index, cell in enumerate(notebook.cells()):
             if cell["id"] in ANSWERS:
-                notebook.select(index)
-                notebook.command("notebook:enter-edit-mode")
+                if cell["cell_type"] == "markdown":  # as the homework tells students to
+                    page.locator(".jp-RenderedMarkdown").get_by_text("YOUR ANSWER HERE").click()
+                    page.keyboard.press("Enter")
+                else:
+                    notebook.select(index)
+                    notebook.command("notebook:enter-edit-mode")
                 page.locator(".jp-mod-active .cm-focused").wait_for()
                 page.keyboard.press("Control+a")
                 page.keyboard.insert_text(ANSWERS[cell["id"]])
@@ -90,8 +95,52 @@ def test_from_canvas_and_back(lab, handed_in, tmp_path):
     marks = importers.canvas_marks(out / "upload-grades.csv", "Coin (4567)")
     assert marks == {"101": 5, "102": 3.5, "103": 5}
     pages = importers.canvas_feedback(out / "upload-feedback.zip")
-    assert list(pages) == [("101", "9001"), ("102", "9003"), ("103", "9004")]
-    assert "Say which way, and by how much." in pages["103", "9004"]
+    assert list(pages) == [("101", "9001"), ("102", "9002"), ("103", "9004")]
+    assert b"Say which way, and by how much." in pages["103", "9004"]
+
+
+def test_reused_comments_reopened_answers_and_versions(lab, tmp_path):
+    names = ("leeann_101", "ngbo_102", "ruizcy_103", "wudi_104")
+    files = {f"{name}_9{name[-3:]}_coin.ipynb": saying(name) for name in names}
+    out = grade(tmp_path, files, CANVAS_ROSTER)
+    with open_desk(lab.browser, out) as desk:
+        page = desk.page
+        for mark, comment in [("1", "Vague"), ("3", "Good")]:
+            page.keyboard.type(mark)
+            page.keyboard.press("Tab")
+            desk.press("Enter", comment)
+        desk.press("Enter", "ab")
+        desk.press("Enter", "2ba")
+        desk.wait_for_reports()
+        marks = [(row["mark"], row["comment"]) for row in table(out / "marks.csv")]
+        assert marks[2:] == [("3", "Good"), ("2", "Vague")]
+
+        grade(tmp_path, {"alee.ipynb": saying("Second thoughts")})
+        desk.press("ArrowDown")
+        assert "leeann_101" in desk.text(".earlier") and "Second thoughts" in desk.text(".compared")
+        desk.press("=")
+        desk.wait_for_reports()
+        assert importers.canvas_marks(out / "upload-grades.csv", "Coin (4567)")["101"] == 3
+        page.locator(".versions summary").click()
+        page.get_by_role("button", name="Grade this one").click()
+        page.locator(".bg-desk .work", has_text="leeann_101").wait_for()
+
+
+def test_feedback_opens_under_canvas_s_name_and_a_comment_stays_text(lab, handed_in, tmp_path):
+    (tmp_path / "out").mkdir()
+    comment = r"<img src=x> $ \theta < 1 $ for \$5 or \$6"
+    (tmp_path / "out" / "marks.csv").write_text(
+        f"student,question,mark,comment\nleeann_101,q3,2.5,{comment}\n"
+    )
+    out = grade(tmp_path, {"leeann_101_9001_coin.ipynb": handed_in}, CANVAS_ROSTER)
+    returned = tmp_path / "student" / "coin.ipynb"
+    write_whole(returned, importers.canvas_feedback(out / "upload-feedback.zip")["101", "9001"])
+    with lab.open(returned, size=(1280, 2000)) as notebook:
+        boxes = notebook.page.locator(".jp-RenderedMarkdown .alert")
+        boxes.last.locator("mjx-container").wait_for()
+        assert "4.5 of 6" in boxes.first.inner_text() and boxes.count() == 4
+        assert boxes.last.locator("mjx-container").count() == 1
+        assert all(words in boxes.last.inner_text() for words in ("<img src=x>", "$5 or $6"))
 
 
 def test_from_moodle_and_back(lab, handed_in, tmp_path):

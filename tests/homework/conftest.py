@@ -3,10 +3,13 @@ import functools
 import pytest
 
 from bayesgrid.cli import main
+from bayesgrid.common.files import write_whole
 from bayesgrid.homework.grade.batch import grade
+from bayesgrid.homework.grade.desk import widget
 from bayesgrid.homework.release.master import load_master
 from tests.homework.downloads import zipped
 from tests.homework.helpers import FORMAT1, MASTERS, read, table, write
+from tests.homework.marker import Marker
 
 
 @pytest.fixture(scope="session")
@@ -68,3 +71,27 @@ def command(coin, tmp_path, monkeypatch, capsys):
         }, printed.out
 
     return run
+
+
+@pytest.fixture
+def with_roster(command, tmp_path):
+    def run(roster, files, *options):
+        write_whole(tmp_path / "roster.csv", roster)
+        return command(files, "--roster", tmp_path / "roster.csv", *options)
+
+    return run
+
+
+@pytest.fixture
+def open_desk(tmp_path, monkeypatch):
+    monkeypatch.setattr(widget, "PAUSE_SECONDS", 0.05)
+    markers = []
+
+    def open_one(**options):
+        markers.append(Marker(tmp_path / "out", **options))
+        markers[-1].desk._timer.join()
+        return markers[-1]
+
+    yield open_one
+    for marker in markers:
+        marker.desk._timer.join()

@@ -2,6 +2,7 @@
 
 import csv
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -61,3 +62,18 @@ def solutions(name):
 def table(path, **options):
     with path.open(encoding="utf-8-sig", newline="") as stream:
         return list(csv.DictReader(stream, **options))
+
+
+def with_points(assignment, **points):
+    """The assignment as it would be if the master gave these questions other points."""
+    questions = [replace(q, points=points.get(q.name, q.points)) for q in assignment.questions]
+    return replace(assignment, questions=questions)
+
+
+def other_assignment(name="hw2"):
+    return nbformat.v4.new_notebook(metadata={"bayesgrid": {"assignment": name}})
+
+
+def saying(text):
+    """The submission to `coin`, with this as its written answer."""
+    return answer(read(FORMAT1 / "submission.ipynb"), q3=text)

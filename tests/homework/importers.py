@@ -17,14 +17,17 @@ def canvas_marks(path, column):
 
 
 def canvas_feedback(path):
-    """The pages that Canvas would attach, by user id and attachment id."""
-    pages = {}
+    """The files that Canvas would attach, by user id and attachment id.
+
+    Each gets the name of the student's own attachment, whatever it is called here.
+    """
+    files = {}
     with zipfile.ZipFile(path) as archive:
         for name in archive.namelist():
             words = [word for word in name.split("_") if word != "LATE"]
             ids = words[1:3] if words[0] == "anon" else [w for w in words if w.isdecimal()][-2:]
-            pages[tuple(ids)] = archive.read(name).decode()
-    return pages
+            files[tuple(ids)] = archive.read(name)
+    return files
 
 
 def moodle_marks(path):
@@ -35,11 +38,10 @@ def moodle_marks(path):
 
 
 def moodle_feedback(path):
-    """The pages that Moodle would attach, by participant."""
+    """The names of the files that Moodle would attach, by participant."""
+    files = {}
     with zipfile.ZipFile(path) as archive:
-        return {
-            re.fullmatch(r"[^_/]+_(\d+)_assignsubmission_file_/feedback.html", name)[1]: (
-                archive.read(name).decode()
-            )
-            for name in archive.namelist()
-        }
+        for name in archive.namelist():
+            match = re.fullmatch(r"[^_/]+_(\d+)_assignsubmission_file_/(.+)", name)
+            files.setdefault(match[1], []).append(match[2])
+    return files

@@ -8,48 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bayesgrid.cli import main
-from bayesgrid.homework.grade.desk import Desk, widget
 from bayesgrid.homework.grade.spreadsheet import Sheet, escape_formulas, unescape_formulas
 from bayesgrid.homework.release.master import load_master
 from tests.homework.helpers import FORMAT1, answer, cell, read, record, table, write
-
-
-class Marker:
-    def __init__(self, out, **options):
-        self.out, self.desk = out, Desk(out, **options)
-
-    def do(self, action, mark=None, comment="", index=0):
-        typed = {} if mark is None else {"mark": mark, "comment": comment}
-        message = {"action": action, "index": index, "showing": self.desk.view["showing"]}
-        self.desk._handle_custom_msg(message | typed, [])
-        return self.desk.view["status"]
-
-    @property
-    def page(self):
-        return BeautifulSoup("".join(self.desk.view["html"].values()), "html.parser")
-
-    @property
-    def student(self):
-        return self.page.select_one("option[selected]").text.removesuffix(" (open)")
-
-    def column(self, name):
-        self.desk._timer.join()
-        return [row[name] for row in table(self.out / "gradebook.csv")]
-
-
-@pytest.fixture
-def open_desk(tmp_path, monkeypatch):
-    monkeypatch.setattr(widget, "PAUSE_SECONDS", 0.05)
-    markers = []
-
-    def open_one(**options):
-        markers.append(Marker(tmp_path / "out", **options))
-        markers[-1].desk._timer.join()
-        return markers[-1]
-
-    yield open_one
-    for marker in markers:
-        marker.desk._timer.join()
 
 
 @pytest.fixture
@@ -104,6 +65,31 @@ def test_one_decision_covers_everyone_with_a_mistake(marks, open_desk, command, 
     record(other, "q2")["answer"] = {"numbers": [100, 200]}
     rows, _ = command({"late.ipynb": saved, "other.ipynb": other})
     assert (rows["late"]["q2"], rows["other"]["q2"]) == ("0.5", "0")
+
+
+def test_a_student_s_own_mark_overrides_one_for_everyone(marks, open_desk):
+    marker = open_desk()
+    marker.do("question", index=1)
+    marker.do("everyone", "0.5", "For all")
+    marker.do("student", index=1)
+    marker.do("save", "0")
+    assert marker.column("q2") == ["0.5", "0", "0.5"]
+
+
+def test_a_comment_is_offered_with_the_mark_that_it_was_last_given(marks, open_desk):
+    marker = open_desk()
+    for mark, comment in [("1", "Vague"), ("3", "Good"), ("1", "Vague")]:
+        marker.do("save", mark, comment)
+    for place, mark in [(2, "2"), (0, "1.5")]:
+        marker.do("student", index=place)
+        marker.do("save", mark, "Vague")
+        assert marker.desk.view["comments"] == [("Vague", mark), ("Good", "3")]
+
+
+def test_not_saved_is_true_when_another_row_is_at_fault(marks, open_desk):
+    marker = open_desk()
+    marks.write_bytes(typed := marks.read_bytes().replace(b"cy,q3,,", b"cy,q3,25,"))
+    assert "Not saved" in marker.do("save", "1") and marks.read_bytes() == typed
 
 
 def test_a_mark_for_everyone_can_be_changed_and_outlasts_a_reworded_hint(

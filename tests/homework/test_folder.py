@@ -11,8 +11,9 @@ from bayesgrid.common.files import write_whole
 from bayesgrid.homework.grade.desk.session import Session
 from bayesgrid.homework.grade.folder import Folder
 from bayesgrid.homework.release.master import load_master
-from tests.homework.downloads import frozen_class
-from tests.homework.helpers import FORMAT1, answer, cell, clear, read, record, table, write
+from tests.homework.downloads import CANVAS_ROSTER, frozen_class
+from tests.homework.helpers import FORMAT1, answer, cell, clear, read, record, saying, table, write
+from tests.homework.importers import canvas_feedback
 
 HERE = Path(__file__).parent
 
@@ -37,7 +38,7 @@ def test_a_late_student_joins_the_class(command, saved, tmp_path):
     rows, printed = command({"cy_LATE_3_903_a.ipynb": saved})
     assert [row["score"] for row in rows.values()] == ["2"] * 3
     assert "New to the class: cy_3." in printed
-    assert len(list((tmp_path / "out" / "feedback").iterdir())) == 3
+    assert len(list((tmp_path / "out" / "feedback").glob("*.html"))) == 3
 
 
 def test_a_resubmission_stands_even_when_the_first_download_is_graded_again(command, saved, mended):
@@ -148,7 +149,8 @@ def test_results_that_cannot_be_added_to_are_refused(command, saved, tmp_path, c
         command({"bo.ipynb": saved})
 
 
-# out0 was written by bayesgrid 0.1 and out1 in results format 1. Never regenerate them.
+# out0 was written by bayesgrid 0.1, and out1 and out2 by 0.2 in results format 1. Never
+# regenerate them.
 FROZEN = {
     "leeann_101": ["2", "0.5", "2.5"],
     "ngbo_102": ["1.5", "0", "not yet marked"],
@@ -161,7 +163,7 @@ def test_a_folder_from_0_1_keeps_its_marks_under_the_new_names(command, tmp_path
     for _ in range(2):
         assert scores(command(frozen_class())[0]) == FROZEN
     assert (out / "marks.csv").read_bytes() == (HERE / "out0" / "marks.csv").read_bytes()
-    assert sorted(path.stem for path in (out / "feedback").iterdir()) == list(FROZEN)
+    assert sorted({path.stem for path in (out / "feedback").iterdir()}) == list(FROZEN)
     assert "Très bien" in text(out / "feedback" / "leeann_101.html")
 
 
@@ -178,7 +180,7 @@ def test_a_folder_from_0_1_loses_no_one_to_a_late_file(command, saved, tmp_path)
 def test_an_override_from_0_1_does_not_stick_to_a_resubmission(command, mended, tmp_path):
     shutil.copytree(HERE / "out0", tmp_path / "out")
     rows, _ = command({"leeann_101_9010_coin.ipynb": mended})
-    assert scores(rows)["leeann_101"] == ["2", "1", "2.5"]
+    assert scores(rows)["leeann_101"] == ["2", "reopened", "2.5"]
 
 
 def test_copies_that_0_1_took_for_one_student_stay_one(command, saved, tmp_path):
@@ -199,3 +201,31 @@ def test_a_folder_in_results_format_1_opens_whole(command, saved, tmp_path):
     for files in ({"late.ipynb": saved}, frozen_class()):
         assert scores(command(files)[0]).items() >= expected.items()
     assert [row["ID"] for row in table(out / "upload-grades.csv")] == ["", "101"]
+
+
+def test_a_folder_from_0_2_with_a_student_twice_and_a_wrong_file_is_mended(command, tmp_path):
+    out = shutil.copytree(HERE / "out2", tmp_path / "out")
+    assert Session(Folder(out)).results["alee"].score == 2.5
+    # 0.2 had replaced this notebook, and it is not to come back by any route.
+    for name in ("cruiz.ipynb", "ruizcy_103_9004_coin.ipynb"):
+        rows, _ = command({name: saying("Cy's first")})
+        assert scores(rows) == {
+            "leeann_101": ["1.5", "1", "2.5"],
+            "ngbo_102": ["2", "0", "1"],
+            "ruizcy_103": ["2", "0", "reopened"],
+        }
+    assert "Cy's first" in Session(Folder(out)).view()["html"]["answer"]
+    assert list(canvas_feedback(out / "upload-feedback.zip")) == [("101", "9001"), ("102", "9002")]
+
+
+@pytest.mark.parametrize("name", ["gradebook.csv", "upload-grades.csv"])
+def test_marks_typed_into_a_report_are_kept_aside(with_roster, saved, tmp_path, name):
+    out, files = tmp_path / "out", {"alee.ipynb": answer(saved, q3="")}
+    with_roster(CANVAS_ROSTER, files)
+    assert "edited" not in with_roster(CANVAS_ROSTER, {"bng.ipynb": saved})[1]
+    typed = (out / name).read_bytes().replace(b",2", b",5.5", 1)
+    (out / name).write_bytes(typed)
+    _, printed = with_roster(CANVAS_ROSTER, files)
+    (aside,) = out.glob("*-edited-*")
+    assert aside.read_bytes() == typed and f"kept as {aside.name}" in printed
+    assert "5.5" not in text(out / name) and "edited" not in with_roster(CANVAS_ROSTER, files)[1]

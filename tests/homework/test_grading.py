@@ -272,3 +272,20 @@ def test_answers_before_a_crash_keep_their_points(run_grade, saved):
     row = run_grade({"ann.ipynb": answer(saved, q2="import os; os._exit(1)")}, timeout=120)["ann"]
     assert marks(row)[:2] == ["2", "did not finish"]
     assert "kernel died" in row["notes"]
+
+
+def test_a_reworded_question_is_judged_by_the_key_that_each_copy_had(run_grade, saved, tmp_path):
+    master = read(FORMAT1 / "master.ipynb")
+    cell(master, "q2-text").source += " Give the tails first."
+    cell(master, "q2-check").source = (
+        '### BEGIN HIDDEN TESTS\nhw.expect("q2", (4, 8), earlier=(8, 4))\n### END HIDDEN TESTS\n'
+        'hw.check("q2", (b, a))'
+    )
+    reworded = load_master(write(master, tmp_path / "master.ipynb"))
+    right, no_keys, new = (copy.deepcopy(saved) for _ in range(3))
+    record(right, "q2")["answer"] = {"numbers": [8, 4]}
+    record(no_keys, "q2")["key"] = reworded.variants[0].fingerprint
+    record(new, "q2")["key"] = reworded.keys["q2"].fingerprint
+    files = {"a.ipynb": saved, "b.ipynb": right, "c.ipynb": no_keys, "d.ipynb": new}
+    rows = run_grade(files, reworded)
+    assert [row["q2"] for row in rows.values()] == ["0", "1", "other release", "1"]

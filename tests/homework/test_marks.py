@@ -56,7 +56,7 @@ def test_a_late_student_is_added_in_the_file_s_own_layout(run_grade, marks, save
 def test_a_mark_does_not_carry_over_to_a_new_answer(run_grade, marks, saved):
     marks.write_bytes(marks.read_bytes().replace(b"q3,,", b"q3,1,"))
     rows = run_grade({"007.ipynb": answer(saved, q3="On second thoughts")})
-    assert [row["q3"] for row in rows.values()] == ["not yet marked", "1"]
+    assert [row["q3"] for row in rows.values()] == ["reopened", "1"]
     assert "changed since it was marked" in rows["007"]["notes"]
     assert [row["mark"] for row in table(marks)] == ["1", "1", ""]
 
@@ -72,7 +72,7 @@ def test_an_override_does_not_stick_to_a_new_answer_that_prints_alike(
     record(saved, "q2")["answer"] = {"numbers": [2] * 101}
     for _ in range(2):
         row = run_grade({"007.ipynb": saved})["007"]
-        assert row["q2"] == "0" and "q2 has changed since it was marked" in row["notes"]
+        assert row["q2"] == "reopened" and "q2 has changed since it was marked" in row["notes"]
     assert "Nearly" not in (marks.parent / "feedback" / "007.html").read_text(encoding="utf-8")
     marks.write_bytes(marks.read_bytes().replace(b"007,q2,,", b"007,q2,0.5,"))
     assert run_grade({})["007"]["q2"] == "0.5"
@@ -142,7 +142,7 @@ def test_marks_for_nobody_are_kept_and_reported(coin, marks, tmp_path):
         (CLEAN.replace("2.5", "2/5"), "'2/5'"),
         (CLEAN.replace("2.5", "2,5"), "line 2: there are more cells"),
         (CLEAN.replace("Très", '"Très'), "line 2: a quotation mark"),
-        ("student,question,mark,out_of,comment\n007,q3,2,5,3,\n", "line 2: .* out_of"),
+        ("student,question,mark,out_of,comment\n007,q3,2,Good,\n", "line 2: out_of should be"),
         (HEADER + "007,q2,1,,Right idea, wrong order\n", "line 2: 'wrong order' is not an"),
         (HEADER + "007,q2,1,,Right, but, see me\n", "line 2: 'but' is not an"),
         (CLEAN.replace("comment", "Marks"), "two columns called mark"),

@@ -3,16 +3,18 @@
 import base64
 import io
 import re
+from itertools import pairwise
 
+import nbformat
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 
 from bayesgrid.homework.grade.folder import safe_name
 from bayesgrid.homework.grade.report.markup import render
-from tests.homework.helpers import answer, cell, record, table
+from tests.homework.helpers import answer, cell, read, record, table
 
 
 def page(path):
@@ -140,3 +142,58 @@ def test_tags_have_enough_contrast(run_grade, saved, tmp_path):
                 tint = 0.1 * colours[tone] + 0.9 * colours[ground]
                 ratio = luminance(colours[tone]) / luminance(tint)
                 assert max(ratio, 1 / ratio) >= 4.5, (tone, ground)
+
+
+@pytest.mark.parametrize(
+    ("text", "formulas"),
+    [
+        (r"So $ \lambda > 20 $ and $a_1 * b_1$ or $c*d$", ["λ>20", "a1*b1", "c*d"]),
+        ("\\begin{align}\na &= 1\\\\\nb &= 2\n\\end{align}", ["a=1b=2"]),
+        ("It is $$\na\n- b\n$$ here", ["a-b"]),
+        (r"$$\begin{aligned} a &= 1 \end{aligned}$$", ["a=1"]),
+        (r"\begin{equation} a \end{equation} \\( b \\) \\[ c \\]", ["a", "b", "c"]),
+        ("`$a$` costs \\$5 or \\$6\n\n```\n$b$\n```\n\n$c\n\nd$", []),
+        ("<div>\n$a$\n</div>", ["a"]),
+        ("| a |\n|---|\n| $P(a|b)$ |", ["P(a|b)"]),
+    ],
+)
+def test_mathematics_is_found_where_jupyterlab_finds_it(text, formulas):
+    soup = BeautifulSoup(render(text), "html.parser")
+    found = [each.text.replace("\u2212", "-") for each in soup.select("math")]
+    assert found == formulas and "\ue000" not in soup.text
+
+
+def test_the_feedback_notebook_is_the_student_s_own_with_each_mark_below_its_answer(
+    run_grade, saved, tmp_path
+):
+    run_grade({"ann/coin.ipynb": saved, "ann/other.ipynb": new_notebook(), "bo/coin.ipynb": saved})
+    comment = r"So <script>x()</script> [a](http://localhost) $a<b$ costs \$5"
+    (tmp_path / "out" / "marks.csv").write_text(
+        f"student,question,mark,comment\nann,q2,0.5,\nann,q3,2.5,{comment}\n"
+    )
+    run_grade({})
+    feedback = read(tmp_path / "out" / "feedback" / "ann.ipynb")
+    nbformat.validate(feedback)
+    assert [each for each in feedback.cells if each in saved.cells] == saved.cells
+    added = {
+        above.id: BeautifulSoup(each.source, "html.parser")
+        for above, each in pairwise([new_markdown_cell(id="top"), *feedback.cells])
+        if each not in saved.cells
+    }
+    assert list(added) == ["top", "q1-check", "q2-check", "q3-answer"]
+    assert "5 of 6" in added["top"].text and "2 of 2" in added["q1-check"].text
+    assert "0.5 of 1" in added["q2-check"].text and "look swapped" in added["q2-check"].text
+    assert not added["q3-answer"].select("script, a")
+    assert r"<script>x()</script> a (http://localhost) $a\lt b$" in added["q3-answer"].text
+    for secret in ("(8, 4)", "Full marks", "pulls it towards one half", "Several files"):
+        assert secret not in "".join(each.text for each in added.values())
+
+
+def test_feedback_that_is_handed_in_again_keeps_its_marks(run_grade, saved, tmp_path):
+    marks, feedback = tmp_path / "out" / "marks.csv", tmp_path / "out" / "feedback" / "ann.ipynb"
+    run_grade({"ann.ipynb": saved})
+    marks.write_bytes(marks.read_bytes().replace(b"q3,,3,", b"q3,1,3,Vague"))
+    run_grade({})
+    first = read(feedback)
+    assert run_grade({"ann.ipynb": first})["ann"]["q3"] == "1"
+    assert read(feedback).cells == first.cells

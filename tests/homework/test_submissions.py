@@ -242,7 +242,7 @@ def test_a_bad_member_of_a_zip_affects_no_one_else(coin, tmp_path, monkeypatch):
     results, notes = grade(coin, archive, tmp_path / "out")
     statuses = {result.student: result.status for result in results}
     assert statuses == {"ann": "not yet marked", "broken": "unreadable", "huge": "unreadable"}
-    assert "larger than the limit" in results[2].remarks[0]
+    assert "larger than the limit" in results[2].notes[0]
     assert notes[0].count("an unsafe path") == 5 and "x.txt" in notes[0]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["all.zip", "out"]
 

@@ -4,14 +4,16 @@ import copy
 
 import pytest
 from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell
 
+from bayesgrid.homework.check.answers import Answer
 from bayesgrid.homework.check.variants import variant_of
 from bayesgrid.homework.grade.desk.session import Session
 from bayesgrid.homework.grade.folder import Folder
 from bayesgrid.homework.release.master import load_master
 from bayesgrid.homework.release.starter import write_starter
 from bayesgrid.homework.release.student_copy import student_copy
-from tests.homework.helpers import answer, cell, clear, record, run_all
+from tests.homework.helpers import answer, cell, clear, read, record, run_all, write
 
 COUNT = 3
 WORK = {
@@ -102,3 +104,55 @@ def test_run_gives_back_the_student_s_own_data(run_grade, throws, worked):
     cell(bo, "data").source = "hits, misses = 1, 1"
     bo.cells = [each for each in clear(bo).cells if each.id not in ("imports", "checks")]
     assert checked(run_grade({"bo.ipynb": bo}, throws, timeout=120)["bo"]) == ["2", "2", "0"]
+
+
+def test_the_commonest_id_counts_and_not_the_first(run_grade, throws, worked):
+    ann, bo, _ = worked()
+    cell(ann, "q1-check").outputs = cell(bo, "q1-check").outputs
+    record(ann, "q1")["history"] = ""
+    assert checked(run_grade({"ann.ipynb": ann}, throws)["ann"]) == ["id in doubt", "2", "0"]
+
+
+def test_a_named_mistake_is_no_sign_of_copying(run_grade, throws, worked):
+    ann, bo, _ = worked()
+    record(bo, "q2")["answer"] = theirs = record(ann, "q2")["answer"]
+    assert "data of variant" in run_grade({"bo.ipynb": bo}, throws)["bo"]["notes"]
+    explained = copy.deepcopy(throws)
+    for variant in explained.variants:
+        variant.keys["q2"].mistakes["Used > for ≥."] = Answer.from_json(theirs)
+    assert run_grade({}, explained)["bo"]["notes"] == ""
+
+
+@pytest.mark.parametrize(
+    ("place", "added", "q3"),
+    [
+        ("checks", "import math", "0"),
+        ("data", "from math import (\n    pi,\n)\n%matplotlib inline", "0"),
+        ("", "import math", "0"),
+        ("", "scale = 2", "other release"),
+    ],
+)
+def test_an_import_added_after_release_changes_no_verdict(
+    run_grade, throws, worked, tmp_path, place, added, q3
+):
+    master = read(throws.path)
+    if place:
+        cell(master, place).source = f"{added}\n{cell(master, place).source}"
+    else:
+        master.cells.insert(1, new_code_cell(added))
+    (tmp_path / "throws.data.json").write_text(throws.data_sets.text())
+    changed = load_master(write(master, tmp_path / "throws.ipynb"))
+    row = run_grade({"ann.ipynb": worked()[0]}, changed)["ann"]
+    assert (checked(row), row["notes"]) == (["2", "2", q3], "")
+
+
+def test_a_plot_is_found_at_the_end_and_a_blank_one_is_a_zero(run_grade, throws, worked, tmp_path):
+    ann, bo, _ = worked()
+    plot = cell(ann, "q4-answer")
+    ann.cells.append(new_code_cell(plot.source, outputs=plot.outputs))
+    for notebook in (ann, bo):
+        cell(notebook, "q4-answer").update(source="# YOUR CODE HERE", outputs=[])
+    rows = run_grade({"ann.ipynb": ann, "bo.ipynb": bo}, throws)
+    assert [row["q4"] for row in rows.values()] == ["not yet marked", "0"]
+    shown = Session(Folder(tmp_path / "out")).view()["html"]["answer"]
+    assert "bg.plot.hpdi" in shown and "<img" in shown

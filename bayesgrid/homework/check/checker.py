@@ -67,6 +67,7 @@ class Homework:
         using: str | None = None,
         within: Any = None,
         mistakes: Mapping[str, object] | None = None,
+        earlier: object = None,
     ) -> None:
         """Set the key to a question. In a master, this goes in the check's hidden tests.
 
@@ -87,11 +88,15 @@ class Homework:
         mistakes : dict, optional
             The value that each mistake leads to, under a built-in name such as ``"swapped"`` or
             under a hint of your own, written as a sentence.
+        earlier : optional
+            If you reword a question after handing it out, its right answer in those copies.
         """
         self.step(question, value, using=using, mistakes=mistakes)
         right, wrong = self._steps[question]
         within = _apply(within, self._steps[using][0]) if using else within
         key = Key.build(right, within, wrong)
+        if earlier is not None:
+            key = replace(key, earlier=Key.build(earlier, within, {}))
         # Drop an earlier mistake that gives the right answer here, if another check catches it.
         carried = map(hint_for, self._steps[using][1] if using else ())
         others = [other for name, other in self.keys.items() if name != question]

@@ -19,12 +19,16 @@ CDF_WITHIN = 0.01
 
 @dataclass(frozen=True)
 class Key:
-    """The right answer, a tolerance for each of its numbers, and wrong answers by their hint."""
+    """The right answer, a tolerance for each of its numbers, and wrong answers by their hint.
+
+    `earlier` is the key to the question as an earlier release worded it. No copy holds it.
+    """
 
     answer: Answer
     within: tuple[float, ...]
     mistakes: Mapping[str, Answer]
     cdf_within: float = CDF_WITHIN
+    earlier: "Key | None" = None
 
     @classmethod
     def build(

@@ -20,7 +20,7 @@ def add_commands(subparsers: argparse._SubParsersAction, open_lab: Callable[...,
     """Add the two commands to the ``bayesgrid`` command line."""
     grade = subparsers.add_parser(
         "grade",
-        help="turn submitted notebooks into a gradebook and feedback pages",
+        help="turn submitted notebooks into a gradebook and feedback",
         description="Judge the answers recorded in each submission against the master's key. "
         "No student code is run unless you give --run.",
     )
@@ -29,7 +29,7 @@ def add_commands(subparsers: argparse._SubParsersAction, open_lab: Callable[...,
         "submissions",
         metavar="SUBMISSIONS",
         type=Path,
-        help="the course system's zip, a folder of notebooks, or one notebook",
+        help="the course system's zip, a folder of notebooks, or one file",
     )
     grade.add_argument(
         "--out",

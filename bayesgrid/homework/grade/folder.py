@@ -3,11 +3,13 @@
 To change what is stored, raise `FORMAT` and go on reading every earlier version.
 """
 
+import hashlib
 import json
 import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +24,12 @@ from bayesgrid.homework.grade.results import (
     QuestionText,
     Result,
     State,
+    Version,
 )
-from bayesgrid.homework.notebooks import parse_notebook
+from bayesgrid.homework.grade.upgrade import from_format_1
+from bayesgrid.homework.notebooks import FEEDBACK_TAG, parse_notebook
 
-FORMAT = 1
+FORMAT = 2
 LOCK_SECONDS = 60
 # These show that the kit wrote a file, and so may replace it.
 _PAGE = re.compile(rb'<meta name="generator" content="bayesgrid">')
@@ -49,11 +53,15 @@ class Folder:
         self.results = self.state / "results.json"
         self.roster = self.state / "roster.csv"
         self.desk_log = self.state / "desk-log.jsonl"
+        self.written = self.state / "written.json"
         self.runs = self.state / "runs"
         self.pictures = self.state / "pictures"
 
     def page(self, student: str) -> Path:
         return self.feedback / f"{safe_name(student)}.html"
+
+    def notebook(self, student: str) -> Path:
+        return self.feedback / f"{safe_name(student)}.ipynb"
 
     def require_graded(self) -> None:
         if not self.results.exists():
@@ -70,6 +78,8 @@ class Folder:
         if path == self.desk:  # with nothing of the instructor's added to it
             sources = [cell.source for cell in parse_notebook(path.read_bytes()).cells]
             return all("import Desk" in source for source in sources if source.strip())
+        if path.suffix == ".ipynb":
+            return f'"{FEEDBACK_TAG}"'.encode() in path.read_bytes()
         with path.open("rb") as stream:
             return bool((_GRADEBOOK if path == self.gradebook else _PAGE).search(stream.read(9999)))
 
@@ -79,6 +89,27 @@ class Folder:
                 f"{path} was not written by bayesgrid, so it was left alone. Move it, or use "
                 "another folder."
             )
+
+    def write_table(self, path: Path, text: str) -> list[str]:
+        """Replace a table of scores. If someone has edited it, keep theirs aside and say so."""
+        written = json.loads(self.written.read_bytes()) if self.written.exists() else {}
+        new = text.encode(errors="replace")
+        old = path.read_bytes() if path.exists() else new
+        old_digest, new_digest = (hashlib.sha256(each).hexdigest() for each in (old, new))
+        notes = []
+        if old_digest not in (new_digest, *written.get(path.name, [])):
+            aside = path.with_stem(f"{path.stem}-edited-{old_digest[:6]}")
+            write_whole(aside, old)
+            how = "had been" if path.name in written else "may have been"
+            notes.append(
+                f"{path.name} {how} edited, so it is kept as {aside.name}. Marks typed there do "
+                "not count: give them at the desk or in marks.csv."
+            )
+            old_digest = new_digest
+        # Both are recorded, since the process may be stopped before the table is replaced.
+        write_whole(self.written, json.dumps(written | {path.name: [old_digest, new_digest]}))
+        write_whole(path, new)
+        return notes
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
@@ -97,17 +128,19 @@ class Folder:
             ) from None
 
     def save(self, book: Book) -> None:
-        def fields(value: Any) -> dict[str, Any]:
+        def as_dict(value: Any) -> dict[str, Any]:
+            if isinstance(value, Result):  # without its cached properties
+                return {each.name: getattr(value, each.name) for each in fields(value)}
             named = {"question": value.question.name} if isinstance(value, Outcome) else {}
             return vars(value) | named
 
-        write_whole(self.results, json.dumps({"format": FORMAT, **vars(book)}, default=fields))
+        write_whole(self.results, json.dumps({"format": FORMAT, **vars(book)}, default=as_dict))
 
     def load(self) -> Book:
         try:
             saved = json.loads(self.results.read_bytes())
             if (version := saved.pop("format")) <= FORMAT:
-                return _book(saved)
+                return _book(from_format_1(saved, self) if version == 1 else saved)
         except (ValueError, KeyError, TypeError, AttributeError):
             raise ValueError(
                 f"{self.results} is damaged. Restore it from a backup, or delete it and grade "
@@ -133,14 +166,19 @@ def _book(saved: dict[str, Any]) -> Book:
         each.update(work=[Part(**part) for part in each["work"]])
         return Outcome(**_with_tuples(each))
 
+    def version(each: dict[str, Any]) -> Version:
+        each.update(origin=Origin(**each["origin"]), outcomes=list(map(outcome, each["outcomes"])))
+        each.update({name: [KeptFile(**f) for f in each[name]] for name in ("files", "beside")})
+        return Version(**_with_tuples(each))
+
     def result(each: dict[str, Any]) -> Result:
-        each.update(origin=Origin(**each["origin"]), files=[KeptFile(**f) for f in each["files"]])
-        each.update(outcomes=[outcome(one) for one in each["outcomes"]])
+        each.update(versions=list(map(version, each["versions"])))
+        each.update(past_outcomes=list(map(outcome, each["past_outcomes"])))
         return Result(**_with_tuples(each))
 
     saved.update(questions=list(questions.values()), results=list(map(result, saved["results"])))
     return Book(**saved)
 
 
-def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
-    return {name: tuple(x) if isinstance(x, list) else x for name, x in fields.items()}
+def _with_tuples(saved: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(x) if isinstance(x, list) else x for name, x in saved.items()}

@@ -1,5 +1,6 @@
 """What a master amounts to: its questions, its variants' keys, and the students' cells."""
 
+import json
 import re
 import textwrap
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ import numpy as np
 from nbformat import NotebookNode, from_dict
 
 from bayesgrid.homework.check.keys import Key
-from bayesgrid.homework.check.record import Record, seal
+from bayesgrid.homework.check.record import Record, code_digest, seal
 from bayesgrid.homework.check.shapes import shape_of
 from bayesgrid.homework.check.variants import unpack, variant_of
 from bayesgrid.homework.notebooks import is_setup
@@ -56,6 +57,10 @@ class Variant:
             data = {name: str(unpack(packed))[:600] for name, packed in self.data.items()}
         return data | {name: str(key.answer) for name, key in self.keys.items()}
 
+    def is_release(self, fingerprint: str, given: str) -> bool:
+        """Whether a copy with no keys has these data, and the master's or this `given` code."""
+        return fingerprint in (self.fingerprint, release_fingerprint(given, self.data))
+
     def to_json(self, keys: bool) -> dict[str, Any]:
         if keys:
             return {"data": self.data, "keys": {q: key.to_json() for q, key in self.keys.items()}}
@@ -72,6 +77,7 @@ class Assignment:
     path: Path
     cells: list[NotebookNode]  # the students', before the keys are sealed in
     master_cells: list[NotebookNode]  # with the solutions
+    given: list[NotebookNode]  # the code cells that are neither answers nor checks
     questions: list[Question]
     variants: list[Variant]  # of every release; one if all students get the same data
     data_sets: DataSets
@@ -125,3 +131,8 @@ class Assignment:
         return [
             Path(n) for n in sorted(names) if ".." not in n and (self.path.parent / n).is_file()
         ]
+
+
+def release_fingerprint(given: str, data: dict[str, Any]) -> str:
+    """Tells releases with no keys apart. A digest of a key would give that key away."""
+    return code_digest(f"{given}\n{json.dumps(data)}")

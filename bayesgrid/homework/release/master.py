@@ -1,6 +1,5 @@
 """Read and run a master notebook."""
 
-import json
 import re
 import tempfile
 from collections import Counter
@@ -14,7 +13,13 @@ from nbformat.v4 import new_code_cell
 
 from bayesgrid.homework.check.record import code_digest
 from bayesgrid.homework.notebooks import SETUP_LINE, grading_metadata, is_setup, parse_notebook
-from bayesgrid.homework.release.assignment import ID_CELL, ID_VARIABLE, Assignment, Variant
+from bayesgrid.homework.release.assignment import (
+    ID_CELL,
+    ID_VARIABLE,
+    Assignment,
+    Variant,
+    release_fingerprint,
+)
 from bayesgrid.homework.release.data_sets import DataSets, without_blocks
 from bayesgrid.homework.release.questions import (
     is_check,
@@ -58,11 +63,12 @@ def _load(path: Path, variants: int | None) -> Assignment:
     annotate(master)
     require_distinct([grading_metadata(cell).get("grade_id", "") for cell in master])
     cells = redact(master)
-    given = "\n".join(
-        cell.source
+    given_cells = [
+        cell
         for cell in cells
         if cell.cell_type == "code" and not (is_check(cell) or cell.metadata.get("editable"))
-    )
+    ]
+    given = "\n".join(cell.source for cell in given_cells)
 
     before = DataSets.read(path) if blocks else DataSets(sets=[{}])
     recipe = code_digest("\n".join([given, *blocks.values()])) if blocks else ""
@@ -84,9 +90,10 @@ def _load(path: Path, variants: int | None) -> Assignment:
         path=path,
         cells=cells,
         master_cells=master,
+        given=given_cells,
         questions=questions,
         variants=[
-            Variant(number, run.data, run.keys, code_digest(f"{given}\n{json.dumps(run.data)}"))
+            Variant(number, run.data, run.keys, release_fingerprint(given, run.data))
             for number, run in enumerate(runs, 1)
         ],
         data_sets=replace(plan, sets=[run.data for run in runs]),

@@ -14,6 +14,7 @@ const FRAME = `
       <span class="out-of"></span>
       <button class="save" data-action="save" tabindex="-1">Save and next</button>
       <textarea rows="2" aria-label="Comment" placeholder="Comment for the student"></textarea>
+      <button class="keep" data-action="keep"></button>
       <button class="everyone" data-action="everyone"></button>
     </div>
     <div class="side"><div class="comments"></div><div class="rubric"></div></div>
@@ -42,6 +43,7 @@ function render({ model, el }) {
   let view = { html: {} };
   let waiting = null; // a timer, from an action until its answer
   let refreshing = false;
+  let isMarkTyped = false; // a reused comment brings its own mark, unless one was typed
   let file = { index: -1, url: "" };
 
   const isEdited = () => mark.value !== view.mark || comment.value !== view.comment;
@@ -77,9 +79,12 @@ function render({ model, el }) {
     part(".out-of").textContent = `of ${view.out_of}`;
     part(".everyone").hidden = !view.alike;
     part(".everyone").textContent = `Give this to all ${view.alike} with this mistake (Ctrl+Enter)`;
+    part(".keep").hidden = !view.earlier;
+    part(".keep").textContent = `Keep ${view.earlier} and its comment (=)`;
     mark.placeholder = view.points;
     if (isNew || !(view.failed || (keepTyping && !waiting))) {
       [mark.value, comment.value] = [view.mark, view.comment];
+      isMarkTyped = false;
     }
     if (isNew || view.html.bar !== before.html.bar) closeFile();
     if (isNew) sheet.scrollTop = 0;
@@ -116,7 +121,7 @@ function render({ model, el }) {
     if (waiting || !view.comments[index]) return;
     const [text, points] = view.comments[index];
     comment.value = text;
-    if (mark.value === view.mark && points) mark.value = points;
+    if (!isMarkTyped) mark.value = points || view.mark;
     focusMark();
   }
 
@@ -157,6 +162,7 @@ function render({ model, el }) {
     else if (key === "Enter" && !(shiftKey && event.target === comment)) send("save");
     else if (key.startsWith("Page")) sheet.scrollBy(0, by * 0.7 * sheet.clientHeight);
     else if (event.target === comment || control || event.altKey) return;
+    else if (key === "=") view.earlier && send("keep");
     else if (by) shiftKey ? send("question", view.question + by) : send("step", by);
     else if (key === "o") files && send("open", (file.index + 1) % files);
     else if (/^[a-z]$/.test(key)) reuse(REUSE_KEYS.indexOf(key));
@@ -172,6 +178,7 @@ function render({ model, el }) {
   }
 
   mark.onkeydown = comment.onkeydown = onKey;
+  mark.oninput = () => (isMarkTyped = mark.value !== "");
   comment.oninput = listComments;
   desk.onclick = ({ target }) => {
     const { action, index } = target.closest("button, input")?.dataset ?? {};

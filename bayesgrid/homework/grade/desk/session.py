@@ -1,14 +1,17 @@
 """What the marker is looking at, and what each key does. It needs no browser."""
 
+from dataclasses import replace
+from datetime import datetime
 from pathlib import PurePosixPath
 from typing import Any
 
 from bayesgrid.homework.check.record import digest
 from bayesgrid.homework.grade.folder import Folder
 from bayesgrid.homework.grade.marks.apply import Target, read_mark
-from bayesgrid.homework.grade.marks.editing import Editing, Entry, open_marks
+from bayesgrid.homework.grade.marks.editing import Editing, open_marks, tie_marks
+from bayesgrid.homework.grade.marks.sheet import Entry
 from bayesgrid.homework.grade.report.pages import templates
-from bayesgrid.homework.grade.results import KeptFile, Outcome, Result, State
+from bayesgrid.homework.grade.results import KeptFile, Outcome, Result, State, Version
 
 
 class Session:
@@ -33,8 +36,14 @@ class Session:
 
     @property
     def files(self) -> list[KeptFile]:
-        """The student's files, with the notebooks last."""
+        """The files that are graded, with the notebooks last."""
         return sorted((f for f in self.result.files if f.path), key=lambda file: file.is_notebook)
+
+    @property
+    def all_files(self) -> list[KeptFile]:
+        """Those, and then the files of the student's other versions."""
+        others = (file for version in self.result.versions for file in version.files if file.path)
+        return self.files + [file for file in others if file not in self.files]
 
     def refresh(self) -> None:
         self._load()
@@ -65,16 +74,20 @@ class Session:
         whose = f"everyone with this mistake ({self._alike()})" if everyone else self.label()
         self._load()
         with open_marks(self.folder, self.book) as marking:
+            marking.require_valid()
             found = {each: Entry.of(marking.rows.get(each, [])) for each in changes}
             unseen = [found[e] for e in changes if found[e] not in (shown[e], changes[e])]
-            is_replaced = own not in marking.rows or target not in marking.rows
-            if not (unseen or is_replaced):
+            record = self._record_if_unchanged(own, question.points)
+            is_replaced = record is None or target not in marking.rows
+            if record and not (unseen or is_replaced):
                 marking.enter(target, entry)
                 if everyone and any(found[own]):
                     marking.enter(own, Entry())
+                if everyone and marking.outcome(record, self.question).earlier:
+                    marking.enter(own, entry)  # their own earlier mark would keep it open
             self._take(marking)
         if is_replaced:
-            raise ValueError("this answer has just been replaced. The new one is shown.")
+            raise ValueError("this answer or its points have just been replaced. Look again.")
         if unseen:
             other, remark = unseen[0]
             raise ValueError(
@@ -95,6 +108,30 @@ class Session:
             if not everyone or self.outcome.hint != hint:
                 break
 
+    def keep_and_advance(self) -> None:
+        """Give a reopened answer the mark and comment that it had before."""
+        if earlier := self.outcome.earlier:
+            self.save_and_advance(earlier.mark, earlier.comment)
+
+    def choose_version(self, place: int) -> None:
+        """Grade this version of the student's. Choosing the latest lets later ones count again."""
+        shown = self.result.versions[place]
+        with self.folder.lock("grade"):
+            book = self.folder.load()
+            record = next((each for each in book.results if each.student == self.student), None)
+            if record is None or [v.files for v in record.versions[place:][:1]] != [shown.files]:
+                self.refresh()
+                raise ValueError("this student's versions have just changed. Choose again.")
+            tie_marks(self.folder, book)
+            versions = [replace(version, chosen=False) for version in record.versions]
+            if replace(record, versions=tuple(versions)).graded != place:
+                versions[place] = replace(versions[place], chosen=True)
+            book.results[book.results.index(record)] = record.with_versions(versions)
+            self.folder.save(book)
+        self._loaded = 0
+        self.refresh()
+        self.messages.append(f"Version {place + 1} is now graded for {self.label()}.")
+
     def entry(self) -> Entry:
         """The mark and comment that this answer has of its own."""
         return Entry.of(self._marking.rows[Target.answer(self.result, self.outcome)])
@@ -104,14 +141,14 @@ class Session:
         return f"Student {self._numbers[student]}" if self.hidden else student
 
     def file_name(self, index: int) -> str:
-        file = self.files[index]
+        file = self.all_files[index]
         return f"file {index + 1}{PurePosixPath(file.path).suffix}" if self.hidden else file.name
 
     def view(self) -> dict[str, Any]:
         """All that the page shows. Its HTML comes from templates that escape every value."""
         queue, outcome = self._queue(self.question), self.outcome
         still_open = set(self._open(self.question))
-        notes = [*self.result.remarks, *self.result.notes]
+        notes = self.result.notes
         if notes and self.hidden:
             notes = [
                 "There are notes on this submission. They may name it: show names to read them."
@@ -125,6 +162,7 @@ class Session:
             "hidden": self.hidden,
             "notes": notes,
             "files": [(self.file_name(i), file.is_notebook) for i, file in enumerate(self.files)],
+            "versions": list(map(self._about, self.result.versions)),
             "queue": [(self.label(student), student in still_open) for student in queue],
             "place": queue.index(self.student),
             "open_counts": [sum(o.points is None for o in each) for each in by_question],
@@ -139,8 +177,30 @@ class Session:
             **self.entry()._asdict(),
             "comments": list(self._comments[outcome.question.name].items()),
             "alike": self._alike(),
+            "earlier": outcome.earlier.mark if outcome.earlier else "",
             "open_file": not outcome.work and outcome.points is None and bool(self.files),
         }
+
+    def _record_if_unchanged(self, shown: Target, points: float) -> Result | None:
+        """The student's stored record, if it still has this answer, out of these points."""
+        for result in self.book.results:
+            for outcome in result.outcomes[self.question : self.question + 1]:
+                if (Target.answer(result, outcome), outcome.question.points) == (shown, points):
+                    return result
+        return None
+
+    def _about(self, version: Version) -> tuple[str, list[tuple[int, str]], bool]:
+        """A version in words, its files by their place in `all_files`, and whether it can count."""
+        origin, files = version.origin, self.all_files
+        words = [origin.system or "A file", origin.time.replace("T", " ")[:16]]
+        if version.received and not origin.time:
+            words.append(
+                f"added {datetime.fromisoformat(version.received).astimezone():%Y-%m-%d %H:%M}"
+            )
+        words += ["late" * version.late, version.fault if version.notebooks else "no notebook"]
+        places = [files.index(file) for file in version.files if file.path]
+        named = [(place, self.file_name(place)) for place in places]
+        return ", ".join(filter(None, words)), named, bool(version.outcomes and version.notebooks)
 
     def _load(self) -> None:
         """Read the results again if `grade` has run since."""
@@ -158,13 +218,17 @@ class Session:
         if self.student not in self.results:
             self.student = self._queue(self.question)[-1]
         used: dict[str, dict[str, str]] = {question.name: {} for question in self.book.questions}
-        for target, rows in marking.rows.items():
-            if any(row.comment for row in rows):
-                mark, comment = Entry.of(rows)
-                used[target.question].setdefault(comment, mark)
+        commented = [
+            (max(marking.turns.get(row.edit, -1) for row in rows), target.question, Entry.of(rows))
+            for target, rows in marking.rows.items()
+            if any(row.comment for row in rows)
+        ]
+        # A comment goes with the mark that it was last given with.
+        for _, name, (mark, comment) in sorted(commented, key=lambda each: each[0]):
+            used[name][comment] = mark
         for name, comments in used.items():  # keep the order, so that a, b, … stay the same
-            earlier = {c: m for c, m in self._comments.get(name, {}).items() if c in comments}
-            self._comments[name] = earlier | {c: m for c, m in comments.items() if c not in earlier}
+            earlier = {c: comments[c] for c in self._comments.get(name, {}) if c in comments}
+            self._comments[name] = earlier | comments
 
     def _queue(self, question: int) -> list[str]:
         """Open cases, then wrong answers by mistake, then the rest. Marking moves no one."""

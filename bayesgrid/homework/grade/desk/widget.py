@@ -12,7 +12,7 @@ import traitlets
 from bayesgrid.homework.grade.desk.session import Session
 from bayesgrid.homework.grade.desk.viewer import preview
 from bayesgrid.homework.grade.folder import Folder
-from bayesgrid.homework.grade.marks.editing import Entry
+from bayesgrid.homework.grade.marks.sheet import Entry
 from bayesgrid.homework.grade.report.publish import Publisher
 
 # The reports wait for this long a pause, so that the next answer never waits for them.
@@ -56,15 +56,18 @@ class Desk(anywidget.AnyWidget):
                 return self._send_file(message["index"])
             self._act(message)
         except (ValueError, OSError) as error:
-            problem = f"{'Not saved: ' * ('mark' in message)}{error}"
+            is_saving = "mark" in message or message["action"] in ("keep", "version")
+            problem = f"{'Not saved: ' * is_saving}{error}"
         self._show(problem)
 
     def _act(self, message: dict[str, Any]) -> None:
         session, action = self._session, message["action"]
         if message["showing"] != self.view["showing"]:
             raise ValueError("the desk had moved to another answer.")
-        if action == "refresh" or "mark" in message:
+        if action in ("refresh", "keep") or "mark" in message:
             self._publish_soon()
+        if action == "keep":
+            return session.keep_and_advance()
         if action in ("save", "everyone"):
             return session.save_and_advance(message["mark"], message["comment"], action != "save")
         # What was typed is kept when the marker moves on without pressing Enter.
@@ -77,6 +80,9 @@ class Desk(anywidget.AnyWidget):
             session.go_to_student(message["index"])
         elif action == "question":
             session.go_to_question(message["index"])
+        elif action == "version":
+            session.choose_version(message["index"])
+            self._publish_soon()
         elif action == "hide":
             session.hidden, session.messages = not session.hidden, []
 
@@ -90,7 +96,7 @@ class Desk(anywidget.AnyWidget):
 
     def _send_file(self, index: int) -> None:
         session = self._session
-        path = session.folder.handed_in / session.files[index].path
+        path = session.folder.handed_in / session.all_files[index].path
         about = {"name": session.file_name(index), "showing": self.view["showing"], "index": index}
         self.send(about | preview(session.folder, path), [path.read_bytes()])
 
@@ -107,7 +113,7 @@ class Desk(anywidget.AnyWidget):
             text = f"The marks are saved, but the gradebook is out of date. {error}"
             self.reports = {"text": text, "failed": True}
             return
-        self._session.messages += self._publisher.restored
+        self._session.messages += self._publisher.warnings
         if threading.current_thread() is self._timer:
             final = f"{sum(not result.waiting for result in results)} of {len(results)} final"
             self.reports = {"text": f"Gradebook and feedback up to date: {final}", "failed": False}

@@ -48,10 +48,10 @@ class File:
 
 @contextmanager
 def open_files(source: Path, skip: tuple[Path, ...] = ()) -> Iterator[tuple[list[File], list[str]]]:
-    """Give the files of a folder, a zip or one notebook, and the names of any that are refused."""
+    """Give the files of a folder or a zip, or the one file, and the names of any refused."""
     if source.is_dir():
         yield _folder_files(source, skip)
-    elif NOTEBOOK.search(source.name):
+    elif source.suffix.lower() not in ("", ".zip"):
         yield [File((source.name,), lambda: source.open("rb"))], []
     else:
         try:

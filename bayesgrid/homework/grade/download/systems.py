@@ -26,6 +26,16 @@ _CANVAS = re.compile(r"(.+?)(_LATE)?((?:_[1-9]\d*){2,})_.", re.I)
 _CANVAS_LATE = re.compile(r"(.+?)(_LATE)((?:_[1-9]\d*){2})_.")
 _CANVAS_TYPED = re.compile(r"(.+?)(_LATE)?_(\d+)_(?:text|link)\.html$")
 _CANVAS_ANONYMOUS = re.compile(r"(LATE_)?(anon_[A-Za-z\d]{5})_(?:(\d+)_.|(?:text|link)\.html$)")
+_CANVAS_QUIZ = re.compile(r"\D+\d+_question_\d+_\d{3,}_.")
+
+
+def require_no_quiz(files: list[File]) -> None:
+    """A Canvas quiz's file names hold the question's number where a student's would stand."""
+    if 2 * sum(bool(_CANVAS_QUIZ.match(file.name)) for file in files) > len(files):
+        raise ValueError(
+            "These files are from a Canvas quiz, which cannot take their marks and feedback back. "
+            "Collect the notebooks with an assignment, or name each after its student's login."
+        )
 
 
 def recognise(files: list[File], own_names: Collection[str], known_ids: Collection[str]) -> Named:
@@ -158,15 +168,25 @@ def _is_canvas(named: Named, files: list[File]) -> bool:
     """Names like stat_310_2027_ann.ipynb fit the pattern too, so look at the whole download.
 
     Canvas names most of its files so, numbers each one, and puts the whole class in one folder.
+    Only a group's members share a number, and then the file's own name is the same for each.
     """
     work = [file for file in files if file.is_notebook or file.is_zip] or files
     origins = {file: named[file][1] for file in work if file in named}
     folders = {file.parts[:-1] for file in work}
     users = Counter(folder for folder, _ in {(f.parts[:-1], o.id) for f, o in origins.items()})
-    stems = {(o.attachment, re.sub(r" ?\(\d+\)", "", f.name)) for f, o in origins.items()}
+    stems = {(o.attachment, _without_copy_mark(f.name)) for f, o in origins.items()}
     if len(folders) > 1 and max(users.values(), default=0) < 2:
         return False
     if len(stems) > 2 and len({origin.id for _, origin in named.values()}) == 1:
         return False
-    numbers = [attachment for attachment, _ in stems if attachment]
-    return 2 * len(origins) >= len(work) and len(set(numbers)) == len(numbers)
+    numbered = {
+        (o.attachment, o.id, _without_copy_mark(f.name)) for f, o in origins.items() if o.attachment
+    }
+    uploads = {(number, name.partition(f"{user}_{number}_")[2]) for number, user, name in numbered}
+    is_one_file_each = len(uploads) == len({number for number, _ in uploads})
+    is_one_name_each = len(numbered) == len({(number, user) for number, user, _ in numbered})
+    return 2 * len(origins) >= len(work) and is_one_file_each and is_one_name_each
+
+
+def _without_copy_mark(name: str) -> str:
+    return re.sub(r" ?\(\d+\)", "", name)

@@ -83,12 +83,31 @@ def with_work(
     )
 
 
+def hold_if_reworded(
+    outcome: Outcome, question: Question, found: Records, submitted: SubmittedCells
+) -> Outcome:
+    """A copy with no keys does not show which key it had, so one with other wording is held."""
+    if not (question.key and question.key.earlier and outcome.answer):
+        return outcome
+    keys = [variant.keys[question.name] for variant in submitted.assignment.variants]
+    known = {each.fingerprint for key in keys for each in (key, key.earlier) if each}
+    released = submitted.assignment.cells
+    above = released[: released.index(question.cell)]
+    texts = [cell for cell in above if cell.cell_type == "markdown"][-1:]
+    if any(map(submitted.edited, texts)) and not any(record.key in known for _, record in found):
+        return outcome.held(State.OTHER_RELEASE, "This copy words the question differently.")
+    return outcome
+
+
 def edited_data(question: Question, submitted: SubmittedCells) -> list[NotebookNode]:
     """The given cells above a question that the student changed."""
     order = [cell.id for cell in submitted.assignment.cells]
     above = order[: order.index(question.cell.id)]
     return [
-        cell for given in submitted.given if given.id in above for cell in submitted.edited(given)
+        cell
+        for given in submitted.given
+        if given.id in above
+        for cell in submitted.edited_beyond_imports(given)
     ]
 
 
@@ -107,12 +126,14 @@ def _judge(question: Question, identity: Identity, record: Record) -> Outcome:
     if variant is None:
         return outcome.held(State.ID_IN_DOUBT, "No id was typed, so the notebook had no data.")
     key = variant.keys[question.name]
+    if key.earlier and key.earlier.fingerprint == record.key != key.fingerprint:
+        key = key.earlier
     outcome = replace(outcome, key=str(key.answer))
     if not answer:
         return outcome
     if key.accepts(answer):
         outcome = replace(outcome, state=State.RIGHT, points=question.points, accepted=True)
-    elif record.key in ("", key.fingerprint, variant.fingerprint):
+    elif record.key in ("", key.fingerprint) or variant.is_release(record.key, identity.given):
         outcome = replace(outcome, state=State.WRONG, hint=key.diagnose(answer), accepted=False)
     else:
         reason = "This copy comes from a version of the homework with a different answer here."

@@ -1,16 +1,15 @@
 """Find the released cells in a submission, and the question that each added cell belongs to."""
 
+import ast
 import re
 from collections import Counter, defaultdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from nbformat import NotebookNode
 
 from bayesgrid.homework.check.record import code_digest
-from bayesgrid.homework.notebooks import grading_metadata, is_setup, positions
+from bayesgrid.homework.notebooks import CHECK_LINE, grading_metadata, is_setup, positions
 from bayesgrid.homework.release.assignment import Assignment, Question
-
-_CHECK = re.compile(r"""^\w+\.check\(\s*["'](.+?)["']""", re.M)
 
 
 class SubmittedCells:
@@ -79,6 +78,25 @@ class SubmittedCells:
         changed = [cell for cell in self.copies(released) if cell.source != released.source]
         return [c for c in changed if code_digest(c.source) != code_digest(released.source)]
 
+    def edited_beyond_imports(self, released: NotebookNode) -> list[NotebookNode]:
+        """Those of them that differ in more than their imports, which change no key."""
+        code = _without_imports(released.source)
+        return [cell for cell in self.edited(released) if _without_imports(cell.source) != code]
+
+    def given_as_released(self) -> str:
+        """This copy's given code if only its imports differ from the master's; else nothing."""
+        master = {cell.id: cell.source for cell in self.assignment.given}
+        others = {cell.id for cell in self.assignment.cells} - set(master)
+        sources = [
+            cell.source.partition(f"\n{self.assignment.variable}.unseal(")[0]
+            for cell in self.cells
+            if cell.cell_type == "code" and cell.get("id") not in others
+            if cell.get("id") in master or cell.metadata.get("editable") is False
+        ]
+        own = "\n".join(sources)
+        is_alike = _without_imports(own) == _without_imports("\n".join(master.values()))
+        return own if is_alike else ""
+
     def _restore_ids(self) -> None:
         """Match a cell to a missing one by its grade_id, its text, or the question it checks."""
         released = self.assignment.cells
@@ -93,8 +111,23 @@ class SubmittedCells:
         absent = ids - {cell.get("id") for cell in self.cells}
         for cell in unknown:
             name = grading_metadata(cell).get("grade_id")
-            check = _CHECK.search(cell.source) if cell.cell_type == "code" else None
+            check = CHECK_LINE.search(cell.source) if cell.cell_type == "code" else None
             match = by_name.get(name) if name else by_source.get(cell.source.strip())
             match = self.assignment.setup.id if is_setup(cell) else match
             if (match := match or (check and checks.get(check[1]))) in absent:
                 cell.id = match
+
+
+@lru_cache(maxsize=256)
+def _without_imports(source: str) -> str:
+    """Code in a form that ignores its imports, %matplotlib, comments and layout."""
+    code = re.sub(r"^%matplotlib\b.*", "", source, flags=re.M)
+    try:
+        statements = ast.parse(
+            re.sub(r"^[%!].*", lambda line: repr(line[0]), code, flags=re.M)
+        ).body
+    except SyntaxError:
+        return code_digest(source)
+    return "".join(
+        ast.dump(s) for s in statements if not isinstance(s, ast.Import | ast.ImportFrom)
+    )

@@ -4,15 +4,18 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from bayesgrid.homework.check.record import Record
-from bayesgrid.homework.grade.results import Result
+from bayesgrid.homework.grade.results import Result, Version
 from bayesgrid.homework.release.assignment import Assignment
 
 
 class Identity:
-    """The ids typed in a notebook. Its `variant` follows the commonest, and is None with no id."""
+    """The ids typed in a notebook. Its `variant` follows the commonest, and is None with no id.
 
-    def __init__(self, assignment: Assignment, records: list[Record]) -> None:
-        self.assignment, self.records = assignment, records
+    `given` is the given code that the notebook was released with.
+    """
+
+    def __init__(self, assignment: Assignment, records: list[Record], given: str) -> None:
+        self.assignment, self.records, self.given = assignment, records, given
         uses = Counter(record.student for record in records if record.student)
         self.ids = tuple(typed for typed, _ in uses.most_common())
         usual = max(records, key=lambda record: uses[record.student], default=None)
@@ -29,13 +32,15 @@ class Identity:
         return notes + self._right_for_others()
 
     def _right_for_others(self) -> list[str]:
-        """Name the variant that most wrong answers fit. Letters fit too many to count."""
+        """Name the variant that most wrong answers fit, of those that no named mistake explains."""
         if not self.variant:
             return []
         questions = defaultdict(list)
         for record in self.records:
             key, answer = self.variant.keys[record.question], record.answer
-            if answer and not answer.text and not key.accepts(answer):
+            if not answer or answer.text or key.accepts(answer):  # a letter fits many variants
+                continue
+            if not key.named_mistakes(answer.in_order_of(key.answer)):
                 for other in self.assignment.variants:
                     if other.keys[record.question].accepts(answer):
                         questions[other.number].append(record.question)
@@ -53,14 +58,18 @@ def note_shared_ids(results: list[Result]) -> list[Result]:
     """Add a note for each student who typed an id that another typed too."""
     users = defaultdict(list)
     for result in results:
-        for typed in result.typed_ids:
+        for typed in result.version.typed_ids:
             users[typed].append(result.student)
-    noted = []
-    for result in results:
+
+    def noted(version: Version, student: str) -> Version:
         notes = [
             f"The id {typed!r} was also used by {', '.join(others[:10])}."
-            for typed in result.typed_ids
-            if (others := [student for student in users[typed] if student != result.student])
+            for typed in version.typed_ids
+            if (others := [user for user in users[typed] if user != student])
         ]
-        noted.append(replace(result, notes=tuple(dict.fromkeys([*result.notes, *notes]))))
-    return noted
+        return replace(version, notes=tuple(dict.fromkeys([*version.notes, *notes])))
+
+    return [
+        replace(result, versions=tuple(noted(each, result.student) for each in result.versions))
+        for result in results
+    ]

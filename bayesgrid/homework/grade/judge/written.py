@@ -26,12 +26,15 @@ def read_written(question: Question, submitted: SubmittedCells, pictures: Path) 
     work = parts_of([_own_part(cell, question.cell) for cell in own], pictures)
     # The answer as bayesgrid 0.1 showed it, which its marks are tied to.
     texts = [_text(_own_part(cell, question.cell)) for cell in beside]
-    if not work:  # some type in the question itself, or at the end of the notebook
+    tied_to = work
+    # Code that holds only the placeholder is no answer.
+    if all(part.text.split() == question.cell.source.split() for part in work):
+        # Some students type in the question itself, or at the end of the notebook.
         below = cells[min(positions(cells, prompts + copies), default=0) :]
         stray = _stray_text(submitted, below)
-        texts = [_STRAY, stray] if stray else []
+        texts = [_STRAY, stray] if stray else texts
         if work := parts_of([_stray_part(submitted, cell) for cell in below], pictures):
-            work = (Part("markdown", _STRAY), *work)
+            work = tied_to = (Part("markdown", _STRAY), *work)
 
     text = shortened("\n\n".join(dict.fromkeys(filter(None, texts))))
     if work:
@@ -46,7 +49,7 @@ def read_written(question: Question, submitted: SubmittedCells, pictures: Path) 
         points,
         reason=reason,
         work=work,
-        answer_id=answer_id(*(part.text for part in work if part.kind != "output")),
+        answer_id=answer_id(*(part.text for part in tied_to if part.kind != "output")),
         # bayesgrid 0.1 found no answer in a notebook that lacked the answer's cell and its text.
         old_ids=(old_id(text), *([] if copies else [old_id("")])),
     )

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from bayesgrid.common.files import write_whole
 from bayesgrid.homework.grade.spreadsheet import (
@@ -11,6 +12,7 @@ from bayesgrid.homework.grade.spreadsheet import (
     Sheet,
     csv_text,
     loose,
+    number,
     unescape_formulas,
 )
 
@@ -33,6 +35,18 @@ class Row:
     answer_id: str = ""
     assignment: str = ""
     edit: str = ""
+
+
+class Entry(NamedTuple):
+    mark: str = ""
+    comment: str = ""
+
+    @classmethod
+    def of(cls, rows: list[Row]) -> "Entry":
+        """What some rows say together, however a spreadsheet spells their numbers and lines."""
+        marks = dict.fromkeys(f"{number(row.mark.split('/')[0]):g}" for row in rows if row.mark)
+        comments = dict.fromkeys("\n".join(r.comment.splitlines()) for r in rows if r.comment)
+        return cls(" or ".join(marks), "\n\n".join(comments))
 
 
 class MarksFile:

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bayesgrid.homework.grade.folder import Folder
 from bayesgrid.homework.grade.judge.work import PICTURE_TYPES
-from bayesgrid.homework.grade.report.markup import render
+from bayesgrid.homework.grade.report.markup import render, render_for_cell, text_for_cell
 from bayesgrid.homework.grade.results import Book, Outcome, QuestionText, Result, State
 
 _TONES = {State.RIGHT: "good", State.WRONG: "bad", State.BLANK: "none", State.MARKED: "marked"}
@@ -36,7 +36,12 @@ templates = Environment(
     auto_reload=False,
 )
 templates.filters.update(
-    markdown=render, number=lambda number: f"{number:g}", tone=tone, data_url=_data_url
+    markdown=render,
+    cell_markdown=render_for_cell,
+    cell_text=text_for_cell,
+    number=lambda number: f"{number:g}",
+    tone=tone,
+    data_url=_data_url,
 )
 
 
@@ -54,9 +59,7 @@ def instructor_page(folder: Folder, book: Book, results: list[Result], notes: li
         median=statistics.median(scores) if scores else None,
         finished=len(scores),
         unmarked=sum(o.state is State.UNMARKED for result in results for o in result.outcomes),
-        attention=[
-            r for r in results if r.notes or r.remarks or r.status not in ("graded", State.UNMARKED)
-        ],
+        attention=[r for r in results if r.notes or r.status not in ("graded", State.UNMARKED)],
         mistakes=_commonest_mistakes(by_question),
         checked=[
             (

@@ -20,7 +20,8 @@ def read_roster(path: Path, book: Book, column: str = "") -> Roster:
         "grading worksheet (with 'Participant 17' in its first column), as a CSV file."
     )
     sheet = Sheet(path, path.read_bytes(), lambda row: sum(map(bool, row)) >= 3, wanted)
-    if {"student", "id", "section"} <= set(map(loose, sheet.header.cells)):
+    titles = set(map(loose, sheet.header.cells))
+    if {"id", "section"} <= titles and ("student" in titles or {"lastname", "firstname"} <= titles):
         return Canvas(sheet, book, column)
     if sheet.lines and PARTICIPANT.fullmatch(sheet.lines[0].cells[0].strip()):
         return Moodle(sheet, book, column)
