@@ -56,7 +56,9 @@ class FrameSender:
 
     def __init__(self, render: Callable[[Key], Frame], send: Callable[[list[Frame]], None]) -> None:
         self._render, self._send = render, send
-        self._held: dict[Key, None] = {}  # oldest first, the order in which view.js drops them
+        self._keys_in_browser: dict[
+            Key, None
+        ] = {}  # oldest first, the order in which view.js drops them
         self._jumped = False  # whether the latest move was a jump
         self._lock = threading.Lock()  # cells and widget messages may run on different threads
 
@@ -64,11 +66,11 @@ class FrameSender:
         """Assume from now on that the browser holds nothing, and drop what was on its way."""
         FrameSender._job = None
         with self._lock:
-            self._held.clear()
+            self._keys_in_browser.clear()
 
     def send_now(self, key: Key, *, again: bool = False) -> None:
         """Send this frame now, unless the browser has it."""
-        self._jumped = again or key not in self._held
+        self._jumped = again or key not in self._keys_in_browser
         if self._jumped:
             self._post({key: self._render(key)})
 
@@ -93,7 +95,7 @@ class FrameSender:
 
     def _send_in_batches(self, keys: Iterator[Key]) -> Iterator[float]:
         batch, due = {}, 0.0
-        for key in itertools.filterfalse(self._held.__contains__, keys):
+        for key in itertools.filterfalse(self._keys_in_browser.__contains__, keys):
             yield _PAUSE
             batch[key] = self._render(key)
             if time.monotonic() >= due:
@@ -105,8 +107,8 @@ class FrameSender:
     def _post(self, frames: dict[Key, Frame]) -> None:
         with self._lock:
             for key in frames:
-                self._held.pop(key, None)
-                self._held[key] = None
-            while len(self._held) > KEPT:
-                del self._held[next(iter(self._held))]
+                self._keys_in_browser.pop(key, None)
+                self._keys_in_browser[key] = None
+            while len(self._keys_in_browser) > KEPT:
+                del self._keys_in_browser[next(iter(self._keys_in_browser))]
             self._send(list(frames.values()))
