@@ -80,10 +80,11 @@ class CountingHandler(QuietHandler):
 
 
 def page_memory():
-    """The resident megabytes of the largest process that renders a page."""
+    """The page's process in megabytes: its own memory, then that with the shared libraries."""
     children = psutil.Process().children(recursive=True)
     renderers = [child for child in children if "--type=renderer" in " ".join(child.cmdline())]
-    return max(child.memory_info().rss for child in renderers) / 1e6
+    memory = max((child.memory_full_info() for child in renderers), key=lambda each: each.uss)
+    return f"{memory.uss / 1e6:.0f} ({memory.rss / 1e6:.0f})"
 
 
 def visit(chromium, address, name, *, slow):
@@ -112,7 +113,7 @@ def visit(chromium, address, name, *, slow):
 
 def measure(folder):
     print_header(
-        *("lecture", "click to picture, s", "slowed, s", "fetched, MB", "memory, MB"),
+        *("lecture", "click to picture, s", "slowed, s", "fetched, MB", "memory (resident), MB"),
         *("step, ms", "slowest tenth, ms", "slowed step, ms"),
     )
     with serve(folder, CountingHandler) as address, sync_playwright() as playwright:
@@ -125,7 +126,7 @@ def measure(folder):
             slow_seconds, slow_steps, *_ = visit(playwright.chromium, address, path.name, slow=True)
             print_row(
                 *(path.stem, f"{seconds:.2f}", f"{slow_seconds:.2f}", f"{fetched:.1f}"),
-                *(f"{memory:.0f}", f"{median(steps):.1f}", f"{quantiles(steps, n=10)[-1]:.1f}"),
+                *(memory, f"{median(steps):.1f}", f"{quantiles(steps, n=10)[-1]:.1f}"),
                 f"{median(slow_steps):.1f}",
             )
 

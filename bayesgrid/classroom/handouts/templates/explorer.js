@@ -1,9 +1,11 @@
 // Shows the frames that were drawn when the page was built, in place of each still picture.
 // picture.js, drag.js and typing.js come before this file, and are the notebook's own.
-const BLOCKS_KEPT = 40;
+const BLOCKS_KEPT = 12;
 
 async function decompress(base64) {
-  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  const letters = atob(base64);
+  const bytes = new Uint8Array(letters.length); // Uint8Array.from would take half of a step's time
+  for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
   const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
   return new Response(stream).json();
 }
