@@ -73,4 +73,4 @@ def _has_anchor(target: Path, anchor: str) -> bool:
     headings = (heading for page in pages for heading in page.find_all(re.compile(r"^h\d$")))
     if anchor in (heading.get_text().replace(" ", "-") for heading in headings):
         return True
-    return any(page.find(attrs={key: anchor}) for page in pages for key in ("id", "name"))
+    return any(page.find(True, {key: anchor}) for page in pages for key in ("id", "name"))

@@ -174,7 +174,7 @@ def show_corrections(folder: Path, names: list[str]) -> str:
     update = Update(folder)
     if not update.public.path.exists():
         raise ValueError(f"{folder} is no course: it has no {RECORD}.")
-    lines = []
+    lines: list[str] = []
     for file in update.named(names) or update.files:
         if update.actions[file.name] in LISTED:
             before, after = file.given_text.splitlines(), file.offered.text.splitlines()
