@@ -11,7 +11,7 @@ from bayesgrid.distributions import Distribution, Normal, Uniform
 from bayesgrid.explore.common.sliders import knob, round_values, slider
 from bayesgrid.explore.widget.controls import Drag
 from bayesgrid.explore.widget.explorer import Explorer
-from bayesgrid.inference import Joint, grid
+from bayesgrid.inference import Joint, posterior
 from bayesgrid.models import NormalData
 from bayesgrid.plot import Band, Curve, Label, Panel, Scene, segments
 from bayesgrid.plot.scene.contours import (
@@ -42,7 +42,7 @@ def joint(
     Parameters
     ----------
     joint : Joint, optional
-        A grid for two parameters. The default is the lecture's mean and std of eight penguins.
+        A posterior for two parameters. The default is the lecture's, for eight penguins.
     masses : float or list of float
         The probability within each contour. The sentence gives intervals for the largest.
     given : str, optional
@@ -57,7 +57,7 @@ def joint(
     1.41
     """
     if joint is None:
-        joint = grid({"mean": Normal(200, 20), "std": Uniform(0, 20)}, NormalData(_PENGUINS))
+        joint = posterior({"mean": Normal(200, 20), "std": Uniform(0, 20)}, NormalData(_PENGUINS))
     shares = checked_masses(joint, masses)
     held = joint.parameters[1] if given is None else given
     known: Any = joint.marginal(held)
@@ -66,7 +66,7 @@ def joint(
     contours, (xlim, ylim) = density_regions(joint, shares, free)
 
     if is_discrete(joint, held):
-        stops = [x for x in joint.values[held].tolist() if ylim[0] <= x <= ylim[1] and known.pmf(x)]
+        stops = [x for x in known.values.tolist() if ylim[0] <= x <= ylim[1] and known.pmf(x)]
     else:
         low, high = np.clip(known.quantile([1e-6, 1 - 1e-6]), *ylim)
         stops = round_values((low, high), 60)

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from bayesgrid.inference.discrete_posterior import Grid, check_product
 from bayesgrid.inference.exact import log_normaliser, update
 from bayesgrid.inference.grid_warnings import GridWarning
 from bayesgrid.inference.history import History, checked
+from bayesgrid.inference.joint import Joint, joint_log_evidence
+from bayesgrid.inference.posterior import posterior
 from bayesgrid.models import Data
 from bayesgrid.models.base import ImpossibleError
 from bayesgrid.numerics.special import log_sum
@@ -26,8 +29,9 @@ def evidence(prior: Any, data: Data, *, log: bool = False) -> float:
 
     Parameters
     ----------
-    prior : distribution
-        Any proper prior, or an earlier posterior, grid or draws.
+    prior : distribution or dict
+        Any proper prior, or an earlier posterior, grid or draws. For two parameters, a dict of
+        priors as for `posterior`, or an earlier `Joint`.
     data : Data
         The observations with their model, such as a `BinomialData` or a `ModelData`.
     log : bool, default False
@@ -46,6 +50,8 @@ def evidence(prior: Any, data: Data, *, log: bool = False) -> float:
     >>> round(bg.evidence(bg.Beta(1, 1), bg.BinomialData(14, 17)), 5)  # 1/18
     0.05556
     """
+    if isinstance(prior, Mapping | Joint):
+        return _as_asked(joint_log_evidence(prior, data), log)
     draws = prior if isinstance(prior, Draws) else None
     prior = checked(prior if draws is None else Discrete(draws.values), data)
     if not prior.is_proper:
@@ -58,6 +64,12 @@ def evidence(prior: Any, data: Data, *, log: bool = False) -> float:
         _compare(result, _log_evidence(prior._truth, data, History.of(prior, data)))
     if draws is not None and math.isfinite(result):
         _check_enough(draws, data)
+    if hasattr(prior, "_check_update") and math.isfinite(result):
+        posterior(prior, data)  # A Joint's marginal warns if the data reach beyond it.
+    return _as_asked(result, log)
+
+
+def _as_asked(result: float, log: bool) -> float:
     if not log and math.isfinite(result) and abs(result) > 700:
         raise ValueError(
             f"The evidence is exp({result:,.1f}), which a floating-point number cannot hold. "

@@ -50,6 +50,8 @@ class History(NamedTuple):
     def record(self, result: Result) -> Result:
         """Store this history on `result`, and return that."""
         result.prior, result.data, result._updates = self
+        if check := getattr(self.prior, "_check_update", None):  # A marginal of a Joint has one.
+            check(result)
         return result
 
 

@@ -3,19 +3,26 @@
 import math
 from typing import Any
 
-import numpy as np
-
+from bayesgrid.common.progress import shows_progress
 from bayesgrid.distributions import Continuous, Normal, UndefinedError, as_distribution
 from bayesgrid.inference.discrete_posterior import exact_source
+from bayesgrid.inference.joint import Joint, joint_normal_approximation
+from bayesgrid.numerics.derivatives import curvature
 
 
-def normal_approximation(posterior: Any) -> Normal:
+@shows_progress
+def normal_approximation(posterior: Any) -> Any:
     """Return the Normal that has the same mode, and the same curvature of the log density there.
 
     Parameters
     ----------
-    posterior : distribution
+    posterior : distribution or Joint
         One with a density, or a grid or draws that came from one.
+
+    Returns
+    -------
+    Normal or Joint
+        For two parameters, a `Joint` that is bivariate normal, as from `quap`.
 
     Raises
     ------
@@ -28,6 +35,8 @@ def normal_approximation(posterior: Any) -> Normal:
     >>> bg.normal_approximation(bg.posterior(bg.Beta(1, 1), bg.BinomialData(6, 9)))
     Normal(mean=0.666667, std=0.157135)
     """
+    if isinstance(posterior, Joint):
+        return joint_normal_approximation(posterior)
     density = exact_source(as_distribution(posterior))
     if not isinstance(density, Continuous):
         raise UndefinedError(
@@ -40,19 +49,10 @@ def normal_approximation(posterior: Any) -> Normal:
             f"The mode, {mode:g}, is at the edge of the range, where a Normal cannot fit. Use "
             "the posterior itself."
         )
-    # Central differences at ever smaller steps, improved by Richardson extrapolation.
-    steps = density.eti(0.5).width * 0.5 ** np.arange(40)
-    with np.errstate(all="ignore"):
-        drops = (
-            2 * density.logpdf(mode) - density.logpdf(mode - steps) - density.logpdf(mode + steps)
-        )
-        plain = np.where(drops > 1e4 * density._noise, drops, np.nan) / steps**2
-        curvatures = (4 * plain[1:] - plain[:-1]) / 3
-        changes = np.nan_to_num(np.abs(curvatures[1:] / curvatures[:-1] - 1), nan=np.inf)
-    best = changes.argmin()
-    if not changes[best] < 1e-3:
+    bend = curvature(density.logpdf, mode, density.eti(0.5).width, density._noise)
+    if math.isnan(bend):
         raise UndefinedError(
             f"At the mode, {mode:g}, the density has a kink, a jump or a flat top, so it has no "
             "curvature for a Normal to match. Use the posterior itself."
         )
-    return Normal(mode, 1 / math.sqrt(curvatures[best + 1]))
+    return Normal(mode, 1 / math.sqrt(bend))

@@ -1,18 +1,20 @@
 """The true posterior."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from bayesgrid.common.progress import shows_progress
-from bayesgrid.distributions import Discrete, Distribution
+from bayesgrid.distributions import Discrete
 from bayesgrid.inference.discrete_posterior import DiscretePosterior, Grid, update_masses
 from bayesgrid.inference.exact import update
 from bayesgrid.inference.grid import grid
 from bayesgrid.inference.history import History, checked
+from bayesgrid.inference.joint import Joint, joint_posterior
 from bayesgrid.models import Data
 
 
 @shows_progress
-def posterior(prior: Any, data: Data) -> Distribution:
+def posterior(prior: Any, data: Data) -> Any:
     """Return the true posterior, with nothing to tune.
 
     It is the conjugate family where there is one, discrete for a discrete prior, and otherwise
@@ -23,10 +25,17 @@ def posterior(prior: Any, data: Data) -> Distribution:
 
     Parameters
     ----------
-    prior : distribution
-        Any bayesgrid prior, a SciPy distribution, or an earlier posterior or grid.
+    prior : distribution or dict
+        Any bayesgrid prior, a SciPy distribution, or an earlier posterior or grid. For two
+        parameters, a dict with a prior for each name, or an earlier `Joint`. One of the two
+        may be a function that takes the other parameter and returns a distribution.
     data : Data
         The observations with their model, such as a `BinomialData` or a `ModelData`.
+
+    Returns
+    -------
+    Distribution or Joint
+        A `Joint` is for two parameters.
 
     Raises
     ------
@@ -45,6 +54,8 @@ def posterior(prior: Any, data: Data) -> Distribution:
     >>> bg.posterior(post, bg.BinomialData(1, 3)).data
     BinomialData(successes=15, trials=20)
     """
+    if isinstance(prior, Mapping | Joint):
+        return joint_posterior(prior, data)
     prior = checked(prior, data)
     if isinstance(prior, Grid):
         return grid(prior, data)

@@ -105,8 +105,7 @@ class Data(Immutable, ABC):
             priors = ", ".join(f'"{name}": prior_{name}' for name in self.parameters)
             raise TypeError(
                 f"{self} has two unknown parameters, {' and '.join(self.parameters)}. Fix the "
-                f"value of one, or use a grid with a prior for each: bg.grid({{{priors}}}, data). "
-                "Two parameters have the grid and its draws, and no exact route."
+                f"value of one, or give a prior for each: bg.posterior({{{priors}}}, data)."
             )
 
     # Updating

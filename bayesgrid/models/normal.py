@@ -28,7 +28,7 @@ class NormalData(Data):
         The measurements.
     std : float, optional
         The known standard deviation of one measurement. Without it, the model has two
-        parameters, "mean" and "std", and needs a `grid` with a prior for each.
+        parameters, "mean" and "std", and needs a dict with a prior for each.
 
     Examples
     --------
@@ -38,6 +38,7 @@ class NormalData(Data):
     """
 
     most_resized = 10**9
+    positive = ("std",)  # With two parameters, a prior for these is cut to positive values.
     values: Array | None
 
     def __init__(self, values: ArrayLike, *, std: float | None = None) -> None:
@@ -53,8 +54,10 @@ class NormalData(Data):
             self.log_offset = float(Normal(self.average, self.std).logpdf(numbers).sum())
 
     @classmethod
-    def from_summary(cls, *, mean: float, size: int, std: float) -> "NormalData":
-        """Take measurements of which only the average is given.
+    def from_summary(
+        cls, *, mean: float, size: int, std: float | None = None, sample_std: float | None = None
+    ) -> "NormalData":
+        """Take measurements of which only a summary is given, with `std` or with `sample_std`.
 
         Parameters
         ----------
@@ -62,9 +65,12 @@ class NormalData(Data):
             Their average.
         size : int
             How many there were.
-        std : float
+        std : float, optional
             The known standard deviation of one measurement. Where only the average's standard
             error is given, pass that, with ``size=1``.
+        sample_std : float, optional
+            Their own standard deviation, with ``size - 1`` as the divisor. The true one is then
+            unknown, and the model has two parameters, "mean" and "std".
 
         Examples
         --------
@@ -73,19 +79,29 @@ class NormalData(Data):
         >>> round(bg.posterior(bg.Normal(18, 1.56), data).mean(), 2)
         17.4
         """
+        if (std is None) == (sample_std is None):
+            raise TypeError(
+                "Give either std=, if the standard deviation of one measurement is known, or "
+                "sample_std=, if it was worked out from these measurements."
+            )
         data = cls.__new__(cls)
-        data.values, data.std = None, checks.positive(std, "std")
-        data.size = checks.whole(size, "size", least=1, most=cls.most_resized)
-        data.average = checks.number(mean, "mean")
-        data.log_offset = -math.log(data._error) - _LOG_ROOT_TWO_PI  # For the average's density.
+        data.values, data.average = None, checks.number(mean, "mean")
+        data.size = checks.whole(size, "size", least=2 if std is None else 1, most=cls.most_resized)
+        data.std = None if std is None else checks.positive(std, "std")
+        if data.std:
+            data.log_offset = -math.log(data._error) - _LOG_ROOT_TWO_PI  # For the average alone.
+        else:
+            data._squares = (data.size - 1) * checks.positive(sample_std, "sample_std") ** 2
+            data.parameters, data.log_offset = ("mean", "std"), -data.size * _LOG_ROOT_TWO_PI
         return data
 
     def __repr__(self) -> str:
         std = "" if self.std is None else f", std={format_argument(self.std)}"
-        if self.values is None:
-            mean = format_argument(self.average)
-            return f"NormalData.from_summary(mean={mean}, size={self.size}{std})"
-        return f"NormalData({listed(self.values)}{std})"
+        if self.values is not None:
+            return f"NormalData({listed(self.values)}{std})"
+        std = std or f", sample_std={format_argument(math.sqrt(self._squares / (self.size - 1)))}"
+        mean = format_argument(self.average)
+        return f"NormalData.from_summary(mean={mean}, size={self.size}{std})"
 
     @property
     def _error(self) -> float:

@@ -10,33 +10,28 @@ from bayesgrid.common.types import Array
 # Takes two arrays that broadcast, and gives -inf wherever the density is zero.
 PlaneFunction = Callable[[Array, Array], Array]
 
-_RUNGS = 2.0 ** np.array([-12, -9, -6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 12])
+_RUNGS = 2.0 ** np.array([-12, -8, -5, -3, -1, 0, 1, 3, 5, 8, 12])
 _STEPS = np.concatenate([[0], _RUNGS, -_RUNGS])
-_ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)[:, None, None]
-_RAYS = 1.4 ** np.arange(42)[:, None] * np.cos(_ANGLES - [0, np.pi / 2])
-_MOST_STARTS, _MOST_ROWS = 12, 256
+_ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)[:, None, None]
+_RAYS = 2 * 1.7 ** np.arange(22)[:, None] * np.cos(_ANGLES - [0, np.pi / 2])
+_MOST_STARTS = 12
 _FARTHEST = 1e100
 
 
-class Variable(NamedTuple):
-    """A variable's range, and points worth trying. If `listed`, it takes only those values."""
-
-    low: float
-    high: float
-    points: Array
-    listed: bool = False
-
-
 class Peaks(NamedTuple):
-    """Local maxima, the heaviest first. Each array has a row for a peak and a column for x and y.
+    """Local maxima. `places` and `widths` have a row for each, and a column for x and for y.
 
-    A width is about one standard deviation with the other variable held fixed. A length is about
-    one with it free, and is far greater on a slanting ridge.
+    A width is about one standard deviation, with the other variable held fixed.
     """
 
     places: Array
     widths: Array
-    lengths: Array
+    heights: Array
+
+    @property
+    def log_masses(self) -> Array:
+        """Roughly the log of the integral under each peak."""
+        return self.heights + np.log(self.widths).sum(axis=1)
 
 
 def local_maxima(heights: Array) -> np.ndarray:
@@ -47,41 +42,31 @@ def local_maxima(heights: Array) -> np.ndarray:
     return (heights >= around) & (heights > -np.inf)
 
 
-def find_peaks(log_density: PlaneFunction, variables: tuple[Variable, Variable]) -> Peaks | None:
-    """Try every pair of the variables' points, and climb from the best. None if all are zero."""
+def find_peaks(function: PlaneFunction, x: Array, y: Array) -> Peaks | None:
+    """Try every pair of `x` and `y`, and go up from the best. The heaviest peak comes first.
 
-    def height(x: Array, y: Array) -> Array:
-        # The Jacobian of a log scale moves a peak or a pole at a finite end to the inside.
-        logs = log_density(x, y)
-        for variable, values in zip(variables, (x, y), strict=True):
-            for end in () if variable.listed else variable[:2]:
-                logs = logs + (np.log(np.abs(values - end)) if np.isfinite(end) else 0)
-        return np.fmax(logs, -np.inf)
-
-    x, y = (v.points[:: 1 + v.points.size // _MOST_ROWS] for v in variables)
-    table = height(x[:, None], y[None, :])
-    if table.max() == -np.inf:
+    Returns None if the density is zero at all the pairs.
+    """
+    table = function(x[:, None], y[None, :])
+    best = np.flatnonzero(local_maxima(table))
+    if not best.size:
         return None
-    starts = np.flatnonzero(local_maxima(table))
-    starts = starts[np.argsort(-table.flat[starts])[:_MOST_STARTS]]
-    for axis, variable in enumerate(variables):
-        if variable.listed:  # Each listed value has a peak of its own.
-            best = (table == table.max(axis=1 - axis, keepdims=True)) & (table > -np.inf)
-            starts = np.union1d(starts, np.flatnonzero(best & (best.cumsum(axis=1 - axis) == 1)))
-    rows, columns = np.unravel_index(starts, table.shape)
-    free = [axis for axis, variable in enumerate(variables) if not variable.listed]
-    found = _distinct(*climb(height, np.column_stack([x[rows], y[columns]]), free), free)
+    pairs = np.column_stack([x.repeat(y.size), np.tile(y, x.size)])
+    found = ascend(function, pairs[best[np.argsort(-table.flat[best])[:_MOST_STARTS]]])
+    if ((found.places < pairs[0]) | (found.places > pairs[-1])).any():
+        # The tip of a funnel is high but holds no mass. The table's heaviest cell serves better.
+        heaviest = (table + np.log(np.outer(np.gradient(x), np.gradient(y)))).argmax()
+        found = _measured(function, np.vstack([found.places, pairs[heaviest]]))
+    found = _distinct(function, found)
     # Two peaks can lie between the same points of the table, so look around those found.
-    for _ in range(3 if len(free) == 2 else 0):
-        if not (hills := hills_around(height, found[0], found[1])).size:
+    for _ in range(3):
+        if not (hills := hills_around(function, found.places, found.widths)).size:
             break
-        known, more = len(found[0]), climb(height, hills, free)
-        places, widths, heights = map(np.concatenate, zip(found, more, strict=True))
-        found = _distinct(places, widths, heights, free)
-        if len(found[0]) == known:
+        known, both = found.heights.size, zip(found, ascend(function, hills), strict=True)
+        found = _distinct(function, Peaks(*map(np.concatenate, both)))
+        if found.heights.size == known:
             break
-    places, widths, _ = found
-    return Peaks(places, widths, _lengths(height, places, widths) if len(free) == 2 else widths)
+    return found
 
 
 def hills_around(function: PlaneFunction, places: Array, widths: Array) -> Array:
@@ -94,39 +79,54 @@ def hills_around(function: PlaneFunction, places: Array, widths: Array) -> Array
     return trials[tops][np.argsort(-logs[tops])[:_MOST_STARTS]]
 
 
-def _distinct(
-    places: Array, widths: Array, heights: Array, free: list[int]
-) -> tuple[Array, Array, Array]:
-    """Sort peaks by their mass, and drop the repeated and the negligible."""
-    log_masses = heights + np.log(widths[:, free]).sum(axis=1)
-    kept: list[int] = []
-    for k in np.argsort(-log_masses):
-        is_new = (np.abs(places[kept] - places[k]) > widths[kept])[:, free].any(axis=1).all()
-        if not kept or (is_new and log_masses[k] > log_masses[kept[0]] - 30):
-            kept.append(k)
-    return places[kept], widths[kept], heights[kept]
+def _distinct(function: PlaneFunction, peaks: Peaks) -> Peaks:
+    """Sort peaks by mass. Drop the negligible, and any with no dip between it and a heavier one."""
+    order = np.argsort(-peaks.log_masses)
+    order = order[peaks.log_masses[order] >= peaks.log_masses.max() - 30]
+    if order.size > 1:
+        places, heights = peaks.places[order], peaks.heights[order]
+        later, earlier = np.tril_indices(order.size, -1)
+        between = function(*(0.43 * places[later] + 0.57 * places[earlier]).T)
+        joined = between > np.minimum(heights[later], heights[earlier]) - 0.5
+        order = np.delete(order, later[joined])
+    return Peaks(*(column[order] for column in peaks))
 
 
-def climb(
-    function: PlaneFunction, starts: Array, free: list[int], tolerance: float = 1e-3
-) -> tuple[Array, Array, Array]:
-    """Move uphill in the `free` variables from each start; return places, widths and heights.
+def _first_widths(places: Array) -> Array:
+    return 2.0 ** np.floor(np.log2(np.where(places == 0, 1, np.abs(places))) - 4)
+
+
+def _measured(function: PlaneFunction, places: Array) -> Peaks:
+    """The width and height of the density at `places`, which need not be peaks."""
+    widths = _first_widths(places)
+    for axis in (0, 1):
+        for _ in range(30):
+            reach = _search_line(function, places, widths * (np.arange(2) == axis))[3]
+            widths[:, axis] = np.clip(widths[:, axis] * reach, 1 / _FARTHEST, _FARTHEST)
+            if (np.abs(np.log2(reach)) < 8).all():
+                break
+    return Peaks(places, widths, function(*places.T))
+
+
+def ascend(
+    function: PlaneFunction, starts: Array, free: tuple[int, ...] = (0, 1), tolerance: float = 0.03
+) -> Peaks:
+    """Move uphill in the `free` variables from each start, until a round gains under `tolerance`.
 
     Each round searches along x, along y, and then along Newton's direction.
     """
-    places = starts.copy()
-    widths = 2.0 ** np.floor(np.log2(np.where(places == 0, 1, np.abs(places))) - 4)
-    heights = function(*places.T)
+    places, widths, heights = starts.copy(), _first_widths(starts), function(*starts.T)
     busy = np.arange(len(places))
     for _ in range(60):
         at, width, height = places[busy], widths[busy], heights[busy]
         for axis in free:
-            direction = width * (np.arange(2) == axis)
-            at, height, moved, reaches = _search_line(function, at, direction)
-            width[:, axis] *= np.maximum(reaches.max(axis=0), moved)
+            at, height, moved, reach = _search_line(function, at, width * (np.arange(2) == axis))
+            width[:, axis] *= np.maximum(reach, moved)
         width = np.clip(width, np.fmax(np.spacing(np.abs(at)), 1 / _FARTHEST), _FARTHEST)
         if len(free) == 2:
-            slopes, curvatures, axes = _derivatives(function, at, width)
+            slopes, hessians = derivatives(function, at, width)
+            curvatures, axes = np.linalg.eigh(hessians)
+            curvatures = np.maximum(np.abs(curvatures), 1e-14)
             newton = np.einsum("kij,kj,klj,kl->ki", axes, 1 / curvatures, axes, slopes) * width
             newton = np.where(newton.any(axis=1, keepdims=True), newton, at - places[busy])
             at, height, _, _ = _search_line(function, at, newton)
@@ -136,7 +136,7 @@ def climb(
         busy = busy[unfinished & (np.abs(at) < _FARTHEST).all(axis=1)]
         if not busy.size:
             break
-    return places, widths, heights
+    return Peaks(places, widths, heights)
 
 
 def _search_line(
@@ -144,36 +144,24 @@ def _search_line(
 ) -> tuple[Array, Array, Array, Array]:
     """Try steps of many sizes both ways, and take the best.
 
-    Returns the new places, their heights, the sizes of the steps and, for each way, the longest
-    step over which the log density stays within 1 of where it began.
+    Returns the new places, their heights, the sizes of the steps, and the longest step over
+    which the log density stays within 1 of where it began.
     """
     trials = places[:, None] + _STEPS[:, None] * directions[:, None]
     logs = function(trials[..., 0], trials[..., 1])
     level = np.abs(logs[:, 1:] - logs[:, :1]).reshape(len(places), 2, -1) <= 1
-    reaches = _RUNGS[np.maximum(level.cumprod(axis=2).sum(axis=2) - 1, 0)].T
+    reach = _RUNGS[np.maximum(level.cumprod(axis=2).sum(axis=2) - 1, 0)].max(axis=1)
     rows, best = np.arange(len(places)), logs.argmax(axis=1)
-    return trials[rows, best], logs[rows, best], np.abs(_STEPS[best]), reaches
+    return trials[rows, best], logs[rows, best], np.abs(_STEPS[best]), reach
 
 
-def _derivatives(
-    function: PlaneFunction, places: Array, widths: Array
-) -> tuple[Array, Array, Array]:
-    """The gradient, and the Hessian's eigenvalues (made positive) and eigenvectors, in widths."""
+def derivatives(function: PlaneFunction, places: Array, widths: Array) -> tuple[Array, Array]:
+    """Return the gradient and the Hessian at each place, in units of its widths; 0 at an edge."""
     h = np.maximum(1 / 128, (2 * np.spacing(np.abs(places)) / widths).max(axis=1))
     x, y = (places + np.multiply.outer([-1, 0, 1], h[:, None] * widths)).T
     f = function(x[:, :, None], y[:, None, :])
     f = np.where(np.isfinite(f).all(axis=(1, 2), keepdims=True), f - f[:, 1:2, 1:2], 0).T
     slopes = np.array([f[1, 2] - f[1, 0], f[2, 1] - f[0, 1]]) / (2 * h)
     twist = (f[2, 2] - f[2, 0] - f[0, 2] + f[0, 0]) / 4
-    hessian = np.array([[f[1, 2] + f[1, 0], twist], [twist, f[2, 1] + f[0, 1]]]) / h**2
-    curvatures, axes = np.linalg.eigh(np.nan_to_num(hessian.T))
-    return slopes.T, np.maximum(np.abs(curvatures), 1e-14), axes
-
-
-def _lengths(function: PlaneFunction, places: Array, widths: Array) -> Array:
-    """Measure how far each peak runs in the direction in which it is flattest."""
-    _, curvatures, axes = _derivatives(function, places, widths)
-    flattest = axes[np.arange(len(places)), :, curvatures.argmin(axis=1)]
-    flattest *= np.minimum(curvatures.min(axis=1) ** -0.5, 256)[:, None]
-    reaches = _search_line(function, places, flattest * widths)[3].min(axis=0)
-    return widths * np.maximum(np.abs(flattest) * reaches[:, None], 1)
+    hessians = np.array([[f[1, 2] + f[1, 0], twist], [twist, f[2, 1] + f[0, 1]]]) / h**2
+    return slopes.T, np.nan_to_num(hessians.T)

@@ -30,7 +30,7 @@ def joint(
     Parameters
     ----------
     joint : Joint
-        A grid for two parameters. The first runs across and the second up.
+        A posterior for two parameters. The first runs across and the second up.
     masses : float or list of float
         The probability within each contour.
     xlabel, ylabel : str, optional
@@ -48,7 +48,7 @@ def joint(
     --------
     >>> import bayesgrid as bg
     >>> priors = {"mean": bg.Normal(10, 5), "std": bg.Uniform(0, 5)}
-    >>> joint = bg.grid(priors, bg.NormalData([9.1, 10.4, 8.7, 11.2, 9.9, 10.8, 9.5, 10.1]))
+    >>> joint = bg.posterior(priors, bg.NormalData([9.1, 10.4, 8.7, 11.2, 9.9, 10.8, 9.5]))
     >>> bg.plot.joint(joint, [0.5, 0.89]).get_ylabel()
     'std'
     """

@@ -159,10 +159,13 @@ def test_no_curvature_no_approximation(distribution, cause):
         (lambda: bg.posterior(bg.Beta(1, 1), bg.Likelihood(lambda t: -t)), "add log=True"),
         (lambda: bg.posterior(bg.Normal(0, 1), bg.Likelihood(lambda t: t)), "give bounds="),
         (lambda: bg.posterior(bg.Beta(1, 1), bg.Likelihood(lambda t: t * np.ones(3))), "multiply"),
-        (lambda: bg.posterior(bg.Normal(0, 1), bg.NormalData([1, 2])), "no exact route"),
+        (lambda: bg.posterior(bg.Normal(0, 1), bg.NormalData([1, 2])), "a prior for each"),
         (lambda: bg.evidence(bg.Density(lambda t: 1, 0, np.inf), bg.PoissonData(1)), "proper"),
         (lambda: bg.hypothesis_test(BOWLS, null_equals="bowl 1"), "need no test"),
-        (lambda: bg.normal_approximation(bg.grid(PRIORS, bg.NormalData([1, 2]))), "marginal"),
+        (
+            lambda: bg.normal_approximation(bg.grid(PRIORS, bg.NormalData([1, 2]))),
+            "std = 1, is at an edge",
+        ),
         (lambda: bg.predictive(BOWLS, trials=3), "needs a value"),
     ],
 )

@@ -145,6 +145,12 @@ def test_a_chosen_grid_keeps_its_points_as_the_next_prior():
     assert (second.prior, second.data.size) == (PROPER, 9)
 
 
+def test_a_second_update_keeps_the_first_bounds_unless_it_has_its_own():
+    first = bg.grid(PROPER, DATA, bounds=GOOD_BOUNDS, points=81)
+    values = bg.grid(first, DATA, bounds={"mean": (8, 12)}).values
+    assert [tuple(x[[0, -1]]) for x in values.values()] == [(8, 12), GOOD_BOUNDS["std"]]
+
+
 def test_it_survives_pickling():
     joint = bg.grid(FLATS, bioassay([0, 1, 3, 5]))
     for result in (joint.marginal("a"), joint.given(a=1), joint.sample(100, 1)["b"]):

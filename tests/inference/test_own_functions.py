@@ -149,7 +149,16 @@ ROUTES = {
     "discrete": lambda model: bg.posterior(bg.Discrete([-1, 0, 1, 2, 3]), bg.ModelData(Y, model)),
     "exact": lambda model: bg.posterior(bg.Normal(0, 1), bg.ModelData(Y, model)),
     "direct": lambda model: bg.ModelData(Y, model).likelihood(1),
+    "two lists": lambda model: of_a_sum(
+        bg.posterior, model, bg.Discrete([-1, 1]), bg.Discrete([0, 0.1])
+    ),
+    "two densities": lambda model: of_a_sum(bg.posterior, model, bg.Normal(0, 1), bg.Normal(0, 1)),
+    "two on a grid": lambda model: of_a_sum(bg.grid, model, bg.Normal(0, 1), bg.Discrete([0, 0.1])),
 }
+
+
+def of_a_sum(route, model, a, b):
+    return route({"a": a, "b": b}, bg.ModelData(Y, lambda a, b: model(a + b)))
 
 
 @pytest.mark.parametrize("everywhere", [True, False], ids=["everywhere", "in one branch"])

@@ -17,7 +17,13 @@ VAGUE = {
     "std": bg.Density(lambda std: 1 / std, 0, np.inf),
 }
 DATA = bg.NormalData([186, 195, 193, 181, 182, 185, 195, 184])
+YEARS = np.arange(2010.0, 2021)
+LINE = bg.ModelData(np.sin(YEARS), lambda a, b: stats.norm(a + b * YEARS, 1))
 JOINTS = {
+    "exact": lambda: bg.posterior(PRIORS, DATA),
+    "exact and discrete": lambda: bg.posterior(PRIORS | {"mean": bg.Discrete([186, 189])}, DATA),
+    "ridge": lambda: bg.posterior({"a": VAGUE["mean"], "b": VAGUE["mean"]}, LINE),
+    "normal": lambda: bg.normal_approximation(bg.posterior(PRIORS, DATA)),
     "even": lambda: bg.grid(PRIORS, DATA),
     "heavy tails": lambda: bg.grid(VAGUE, bg.NormalData([1, 2, 4])),
     "far from zero": lambda: bg.grid(VAGUE, bg.NormalData(1e9 + DATA.values / 1e4)),
@@ -78,7 +84,7 @@ def test_every_kind_of_joint_is_drawn_whole_and_can_be_sliced_either_way(name):
             assert "nan" not in bg.plot.to_svg(explorer.scene)
 
 
-@pytest.mark.parametrize("name", ["even", "heavy tails"])
+@pytest.mark.parametrize("name", ["even", "exact", "heavy tails"])
 def test_a_marginal_is_an_ordinary_distribution(name):
     d = JOINTS[name]().marginal("std")
     assert d.prob(at_least=d.hpdi(0.8).low, at_most=d.hpdi(0.8).high) == approx(0.8, abs=0.01)

@@ -1,13 +1,13 @@
-"""Paired draws from a joint grid."""
+"""Paired draws from a joint posterior."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
+from bayesgrid.common.types import Array
 from bayesgrid.distributions import Distribution, Draws
 from bayesgrid.distributions.base import Seed
-from bayesgrid.numerics.plane_mesh import Mesh
 
 
 def random_stream(pair: Iterable[Distribution], seed: Seed) -> tuple[np.random.Generator, Any]:
@@ -23,19 +23,16 @@ class JointDraws(Mapping[str, Draws]):
     """The `Draws` of each parameter, by name. Those at the same position were drawn together."""
 
     def __init__(
-        self, mesh: Mesh, marginals: Mapping[str, Distribution], size: int, seed: Seed
+        self,
+        marginals: Iterable[Distribution],
+        pair: Iterable[Array],
+        stream: object,
+        pairing: object,
     ) -> None:
-        rng, stream = random_stream(marginals.values(), seed)
-        cells = rng.choice(mesh.mass.size, size, p=mesh.mass.ravel())
-        self._draws = {}
-        for (name, marginal), axis, picked in zip(
-            marginals.items(), mesh.axes, np.unravel_index(cells, mesh.mass.shape), strict=True
-        ):
-            values = axis.values[picked]
-            if not (axis.step or axis.listed):  # Spread over the cell, whose width varies.
-                starts = np.append(axis.values[0], (axis.values[1:] + axis.values[:-1]) / 2)
-                values = starts[picked] + axis.widths[picked] * rng.random(size)
-            self._draws[name] = Draws.sampled(values, marginal, stream)
+        self._draws = {
+            marginal._parameter_name: Draws.sampled(values, marginal, stream, pairing)
+            for marginal, values in zip(marginals, pair, strict=True)
+        }
         first, second = self._draws.values()
         vars(second)["_streams"] = first._streams
 

@@ -1,6 +1,5 @@
-"""What `grid` and `predictive` do with two parameters."""
+"""What `grid` does with two parameters."""
 
-import contextlib
 import math
 import warnings
 from collections.abc import Mapping
@@ -9,21 +8,15 @@ from typing import Any
 import numpy as np
 
 from bayesgrid.common import checks
-from bayesgrid.distributions import Discrete, Draws
-from bayesgrid.distributions.base import Seed
 from bayesgrid.inference.grid_warnings import GridWarning
-from bayesgrid.inference.joint.draws import random_stream
-from bayesgrid.inference.joint.grid_warnings import complaint, plainly_fits
-from bayesgrid.inference.joint.model import JointModel, check_names
-from bayesgrid.inference.joint.points import (
-    Layout,
-    RidgeError,
-    default_layout,
-    stretch,
-    true_posterior,
-)
-from bayesgrid.inference.joint.posterior import Joint
-from bayesgrid.inference.joint.zeros import check_zeros
+from bayesgrid.inference.joint.axes import round_range
+from bayesgrid.inference.joint.base import Joint
+from bayesgrid.inference.joint.default_grid import DefaultGrid
+from bayesgrid.inference.joint.exact import ExactJoint
+from bayesgrid.inference.joint.grid_warnings import complaint
+from bayesgrid.inference.joint.model import JointModel
+from bayesgrid.inference.joint.table import JointGrid, three_steps
+from bayesgrid.inference.joint.trouble import InaccurateError
 from bayesgrid.numerics.plane_mesh import Axis
 
 USUAL_POINTS, MOST_PAIRS = 201, 10_000_001
@@ -32,17 +25,20 @@ USUAL_POINTS, MOST_PAIRS = 201, 10_000_001
 @np.errstate(all="ignore")
 def joint_grid(prior: Mapping[str, Any] | Joint, data: Any, points: Any, bounds: Any) -> Joint:
     """Lay a grid for two parameters, and warn if one that the user chose is poor."""
-    if isinstance(prior, Joint):
-        # Prior × likelihood is worked out afresh from all the data, so a default grid can move.
-        model, earlier = prior._model.adding(data), prior._layout.request
-    else:
-        model, earlier = JointModel.of(prior, data), {}
+    # Prior × likelihood is worked out afresh from all the data, so a default grid can move.
+    model = prior._updated(data) if isinstance(prior, Joint) else JointModel.of(prior, data)
+    earlier = getattr(prior, "_request", {})
     counts = {**earlier.get("points", {}), **_read_points(model, points)}
     ends = {**earlier.get("bounds", {}), **_read_bounds(model, bounds)}
+    return laid(model, counts, ends)
+
+
+def laid(model: JointModel, counts: dict[str, int], ends: dict[str, Any]) -> JointGrid:
+    """Return the grid that has these numbers of points and these ends, by name."""
     lists = {
-        name: Axis.of_list(own.values)
-        for name, own in zip(model.names, model.priors, strict=True)
-        if isinstance(own, Discrete)
+        name: Axis.of_list(variable.points)
+        for name, variable in zip(model.names, model.variables, strict=True)
+        if variable.listed
     }
     for name in lists.keys() & (counts.keys() | ends.keys()):
         raise ValueError(
@@ -58,29 +54,26 @@ def joint_grid(prior: Mapping[str, Any] | Joint, data: Any, points: Any, bounds:
             "points= counts the values of each.".format(*sizes, math.prod(sizes), MOST_PAIRS)
         )
     if len(lists) == 2:
-        return Joint(model, Layout(tuple(lists.values())))
+        return JointGrid(model, three_steps(model, tuple(lists.values())))
     if not (counts or ends):
-        return Joint(model, default_layout(model, *true_posterior(model)))
+        return DefaultGrid(ExactJoint(model))
 
-    truth, axes = None, []
-    for k, name in enumerate(model.names):
+    truth = None if len(lists) + len(ends) == 2 else ExactJoint(model)
+    axes = []
+    for name, size in zip(model.names, sizes, strict=True):
         if name in lists:
             axes.append(lists[name])
-        elif name in ends:
-            low, high = ends[name]
-            axes.append(Axis.even(low, high, sizes[k]))
         else:
-            truth = truth or true_posterior(model)[0]
-            low, high, _ = stretch(truth, k)
-            axes.append(Axis.even(low, high, sizes[k]))
-    joint = Joint(model, Layout(tuple(axes), request={"points": counts, "bounds": ends}))
-    check_zeros(model, joint._mesh)
-    if truth or not plainly_fits(model, joint._mesh):
-        with contextlib.suppress(RidgeError):
-            truth = truth or true_posterior(model)[0]
-        if message := complaint(model.names, joint._mesh, truth):
-            warnings.warn(message, GridWarning, stacklevel=5)
-    return joint
+            low, high = ends.get(name) or round_range(truth and truth.marginal(name))[:2]
+            axes.append(Axis.even(low, high, size))
+    mesh = three_steps(model, tuple(axes))
+    try:
+        message = complaint(mesh, truth or ExactJoint(model))
+    except InaccurateError:
+        message = "The true posterior could not be integrated, so this grid has not been checked."
+    if message:
+        warnings.warn(message, GridWarning, stacklevel=6)
+    return JointGrid(model, mesh, {"points": counts, "bounds": ends})
 
 
 def _read_points(model: JointModel, points: Any) -> dict[str, int]:
@@ -92,8 +85,7 @@ def _read_points(model: JointModel, points: Any) -> dict[str, int]:
                     *model.names
                 )
             )
-        named = zip(model.names, model.priors, strict=True)
-        names = [name for name, prior in named if not isinstance(prior, Discrete)]
+        names = [name for k, name in enumerate(model.names) if not model.is_discrete(k)]
         points = dict.fromkeys(names or model.names, points)
     return {
         model.names[model.position(name)]: checks.whole(count, "points", least=2, most=MOST_PAIRS)
@@ -110,26 +102,3 @@ def _read_bounds(model: JointModel, bounds: Any) -> dict[str, tuple[float, float
         model.names[model.position(name)]: checks.ordered(*checks.pair(pair, f"bounds for {name}"))
         for name, pair in (bounds or {}).items()
     }
-
-
-@np.errstate(all="ignore")
-def joint_predictive(belief: Mapping[str, Any] | Joint, data: Any, seed: Seed) -> Draws:
-    """Draw pairs from a joint grid or from two priors, and one new observation for each pair."""
-    pairs: Mapping[str, Draws]
-    advice = ""
-    if isinstance(belief, Joint):
-        check_names(belief.parameters, data)
-        rng, stream = random_stream(map(belief.marginal, belief.parameters), seed)
-        pairs = belief.sample(data.simulations, rng)
-    else:
-        priors = dict(zip(belief, JointModel.of(belief, data).priors, strict=True))
-        rng, stream = random_stream(priors.values(), seed)
-        pairs = {name: prior.sample(data.simulations, rng) for name, prior in priors.items()}
-        advice = " Do the priors allow values that the model rejects, such as a negative std?"
-    try:
-        values = data.simulate(rng, *(pairs[name].values for name in data.parameters))
-        if not np.isfinite(values).all():
-            raise ValueError("The model has no distribution at some of the pairs")
-    except ValueError as error:
-        raise ValueError(f"{str(error).rstrip('.')}.{advice}") from None
-    return Draws.sampled(values, None, stream)

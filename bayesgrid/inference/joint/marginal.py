@@ -1,95 +1,77 @@
-"""One parameter of a joint grid, as an ordinary distribution."""
+"""One parameter of a joint posterior, as an ordinary distribution."""
 
-import math
+import inspect
+import warnings
 
 import numpy as np
 
 from bayesgrid.common.types import Array
-from bayesgrid.distributions import Continuous, Discrete
-from bayesgrid.distributions.continuous import too_heavy
+from bayesgrid.distributions import Discrete, Distribution
 from bayesgrid.distributions.discrete import normalised
+from bayesgrid.distributions.internal.integrated import Integrated
 from bayesgrid.inference.discrete_posterior import DiscretePosterior, Grid
-from bayesgrid.inference.joint.model import JointModel, log_height
-from bayesgrid.numerics.plane_mesh import Mesh
+from bayesgrid.inference.grid_warnings import BLURRED, GridWarning
+from bayesgrid.inference.joint.model import JointModel
+from bayesgrid.inference.joint.priors import Dependent, log_height
+from bayesgrid.numerics.plane_curve import Curve
+from bayesgrid.numerics.plane_mesh import Axis
+
+_REMEDY = (
+    "Update the joint posterior itself, with a model that names both parameters, and take the "
+    "marginal last."
+)
 
 
-@np.errstate(all="ignore")
-def marginal_of(model: JointModel, mesh: Mesh, k: int, tail_power: float) -> Continuous | Discrete:
-    """Add up the table over the other parameter."""
-    axis, other = mesh.axes[k], mesh.axes[1 - k]
-    if not (axis.step or axis.listed):
-        return UnevenMarginal(mesh, k, tail_power)
-    logs = mesh.logs.T if k else mesh.logs
-    tops = np.nan_to_num(logs.max(axis=1), neginf=0)  # Taken out, so that no row underflows.
-    log_totals = tops + np.log(np.exp(logs - tops[:, None]) @ other.widths)
+class MarginalDensity(Integrated):
+    """A marginal or conditional density, from the polynomials that were fitted to its log."""
+
+    def __init__(self, curve: Curve, name: str, limits: tuple[float, float]) -> None:
+        super().__init__(curve, curve.support, curve.points, np.empty(0), name)
+        self._curve, self.parameter_range = curve, limits
+
+    def _check_update(self, posterior: Distribution) -> None:
+        """Warn if, as a prior, this has given a posterior in tails that were not worked out."""
+        low, high = self._curve.accurate
+        if (beyond := 1 - posterior.prob(at_least=low, at_most=high)) > 1e-4:
+            _warn(
+                f"The prior, {self}, was worked out from {low:.4g} to {high:.4g}, and these data "
+                f"move {beyond:.1%} of the posterior beyond that, where it may be wrong. {_REMEDY}",
+                UserWarning,
+            )
+
+
+class MarginalGrid(Grid):
+    """A marginal or conditional on a joint grid's evenly spaced values."""
+
+    def _check_update(self, posterior: Discrete) -> None:
+        """Warn if, as a prior, this has cut off or blurred the posterior."""
+        room = np.abs(np.subtract(self.support, self.parameter_range)) > self.step
+        if (posterior.mass[[0, -1]] > 1e-4)[room].any() or posterior.mass.max() > BLURRED:
+            _warn(
+                f"The prior, {self}, is too short or too coarse for these data, so the posterior "
+                "is cut off or blurred. Take the marginal from bg.posterior, and not from a grid.",
+                GridWarning,
+            )
+
+
+def _warn(message: str, kind: type[Warning]) -> None:
+    """Point at the user's own line, by whichever route the update came."""
+    modules = [each.frame.f_globals.get("__name__", "") for each in inspect.stack(0)]
+    depth = max(k for k, name in enumerate(modules) if name.startswith("bayesgrid.inference"))
+    warnings.warn(message, kind, stacklevel=depth + 3)  # The progress decorator is one more.
+
+
+def masses_on(model: JointModel, k: int, axis: Axis, log_totals: Array) -> Discrete:
+    """Return a parameter's distribution, from prior × likelihood added up at each of its values."""
+    prior, values = model.priors[k], axis.values
     # For its table: the likelihood, averaged over the other parameter's prior.
-    log_prior = log_height(model.priors[k], axis.values)
+    log_prior = np.full(values.size, np.nan)
+    if not isinstance(prior, Dependent):
+        log_prior = log_height(prior, values)
     log_likelihood = log_totals - log_prior + model.data.log_offset
-    kind = DiscretePosterior if axis.listed else Grid
-    marginal = kind(axis.values, *normalised(log_totals), log_prior, log_likelihood)
-    marginal._widths = None if axis.listed else axis.widths
-    return marginal
-
-
-class UnevenMarginal(Continuous):
-    """A `density` at unevenly spaced `values`, joined by straight lines.
-
-    Bare masses would mislead here, since a point has more of it wherever the steps are longer.
-    """
-
-    route = "grid"
-
-    def __init__(self, mesh: Mesh, k: int, tail_power: float) -> None:
-        self.values, self.mass = mesh.axes[k].values, mesh.margins[k]
-        self.density = self.mass / mesh.axes[k].widths
-        self.support = float(self.values[0]), float(self.values[-1])
-        self._tail_power, self._mean_and_std = tail_power, mesh.moments(k)
-        self._gaps = np.diff(self.values)
-        self._slopes = np.diff(self.density) / self._gaps
-        areas = (self.density[1:] + self.density[:-1]) / 2 * self._gaps
-        self._below = np.append(0, np.cumsum(areas))
-        self._above = np.append(np.cumsum(areas[::-1])[::-1], 0)
-
-    def __repr__(self) -> str:
-        return f"Grid({self.values.size:,} unevenly spaced points)"
-
-    def mean(self) -> float:
-        if self._tail_power < 1.05:
-            raise too_heavy("mean")
-        return self._mean_and_std[0]
-
-    def std(self) -> float:
-        if self._tail_power < 2.05:
-            raise too_heavy("standard deviation")
-        return self._mean_and_std[1]
-
-    def _trace(self) -> Array:
-        return self.values
-
-    def _logpdf(self, x: Array) -> Array:
-        return np.log(np.interp(x, self.values, self.density))
-
-    def _locate(self, x: Array) -> tuple[Array, np.ndarray, Array]:
-        """`x` within the support, the gap that holds it, and the density there."""
-        x = np.clip(x, *self.support)
-        gap = self.values[1:-1].searchsorted(x, "right")
-        return x, gap, np.interp(x, self.values, self.density)
-
-    def _cdf(self, x: Array) -> Array:
-        x, gap, height = self._locate(x)
-        area = (x - self.values[gap]) * (self.density[gap] + height) / 2
-        return np.minimum((self._below[gap] + area) / self._below[-1], 1)
-
-    def _sf(self, x: Array) -> Array:
-        x, gap, height = self._locate(x)
-        area = (self.values[gap + 1] - x) * (self.density[gap + 1] + height) / 2
-        return np.minimum((self._above[gap + 1] + area) / self._above[0], 1)
-
-    def _quantile(self, p: Array) -> Array:
-        target = p * self._below[-1]
-        gap = self._below[1:-1].searchsorted(target)
-        area, start = target - self._below[gap], self.density[gap]
-        # The area under a straight line is quadratic in the distance along it.
-        end = np.sqrt(np.maximum(start**2 + 2 * self._slopes[gap] * area, 0))
-        distance = np.nan_to_num(2 * area / (start + end), posinf=math.inf)
-        return self.values[gap] + np.minimum(distance, self._gaps[gap])
+    kind = DiscretePosterior if axis.listed else MarginalGrid
+    result = kind(values, *normalised(log_totals), log_prior, log_likelihood)
+    result._widths = None if axis.listed else axis.widths
+    if not axis.listed:
+        result.parameter_range = model.range_of(k)
+    return result
