@@ -286,6 +286,8 @@ SLIPS = [
     ("hw2", "[0.055, 0.945]", "[0.05, 0.95]", "q8", "holds 90%"),
     ("hw4", "mean=typical, std=spread", "mean=typical, std=spread**0.5", "q1 q2 q3", "variance"),
     ("hw4", "hours / 24", "1", "q2 q3 q4", "whole day"),
+    ("hw4", "hours / 24", "hours", "q2 q3 q4", "in hours"),
+    ("hw4", "bg.Uniform(0, 20)", "bg.Density(lambda s: 1 / s, 0, 20)", "q7", "prior 1/σ"),
     ("hw4", "at_least=mites", "above=mites", "q2", "Use ≥"),
     ("hw4", 'joint.marginal("mean")', "joint.given(std=weights.std(ddof=1))", "q5", "one slice"),
     ("hw4", ' - 1.645 * pairs["std"]', "", "q7", "also depend on σ"),

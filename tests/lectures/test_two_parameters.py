@@ -52,6 +52,13 @@ def test_the_plug_in_interval_holds_too_little(mass):
     assert "about two thirds of it above 5.8" in PROSE
 
 
+def test_the_prior_one_over_sigma_gives_the_t_interval():
+    marginal = stats.t(7, FLIPPERS.mean(), stats.sem(FLIPPERS))
+    low, high = marginal.cdf(stats.norm.interval(0.89, FLIPPERS.mean(), stats.sem(FLIPPERS)))
+    assert f"{np.ptp(marginal.interval(0.89)):.1f} mm wide, not 8.2" in PROSE
+    assert f"holds {high - low:.0%}, not 81%" in PROSE
+
+
 def test_the_cost_of_more_parameters():
     assert f"| {200**4 / 1e9:g} billion | {200**4 / 1e7 / 60:.0f} minutes |" in PROSE
     assert f"| {200**6 / 1e12:g} trillion | {200**6 / 1e7 / 86400:.0f} days |" in PROSE
