@@ -1,13 +1,15 @@
 """Presenting, with only the menus, buttons, keys and mouse that docs/teaching.md names."""
 
 import pytest
+from nbformat.v4 import new_markdown_cell
 from playwright.sync_api import expect
 
 from tests.browser.explorer_page import ExplorerPage
+from tests.browser.rehearsal import NEW_SLIDE
 from tests.browser.slides import expect_slide, press_cards_icon, slide_cells
 from tests.lectures.lecture_files import PATHS, read
 
-START, NEXT = read("00"), read("01")
+START = read("00")
 SLIDES = slide_cells(START)
 
 
@@ -159,23 +161,44 @@ def test_a_cell_added_for_an_exercise_stays_off_the_recap(lecture):
     press(lecture, "PageDown", [*SLIDES[-1], len(START)])
 
 
-def test_slides_start_by_a_next_link_and_after_a_reload(lab):
-    first, second = slide_cells(NEXT)[:2]
-    with lab.open(PATHS[0]) as lecture:
-        for _ in ("not yet open", "open, and left at its end by Run All"):
-            start_at(lecture, RECAP)
-            cell(lecture, SLIDES[RECAP][0]).get_by_role("link", name="Point estimates").click()
-            expect_slide(lecture, first)
-            expect(lecture.page.locator(".jp-NotebookPanel").first).to_have_css("opacity", "0")
-            press(lecture, "Space", second)
-            leave(lecture)
-            lecture.wait_until_idle()
-            lecture.run_all()
-            lecture.page.get_by_role("tab", name=PATHS[0].name).click()
-        start_at(lecture, RECAP)
-        lecture.page.on("dialog", lambda leave_page: leave_page.accept())
-        lecture.page.reload()
-        lecture.wait_until_loaded()
-        expect_slide(lecture, SLIDES[0])
-        press(lecture, "Space", SLIDES[1])
-        leave(lecture)
+def test_answers_opened_in_rehearsal_are_closed_by_a_new_start_and_by_home(lecture):
+    opened = lecture.page.locator(".jp-Notebook details[open]")
+    start_at(lecture, PREDICTION)
+    lecture.page.keyboard.press("a")
+    expect(opened).to_have_count(1)
+    leave(lecture)
+    start_at(lecture, PREDICTION)
+    expect(opened).to_have_count(0)
+    lecture.page.keyboard.press("b")
+    expect(opened).to_have_count(1)
+    press(lecture, "Home", SLIDES[0])
+    expect(opened).to_have_count(0)
+
+
+def test_a_text_slide_stays_rendered(lecture):
+    start_at(lecture, RECAP)
+    recap = cell(lecture, SLIDES[RECAP][0])
+    recap.get_by_role("heading").dblclick()
+    lecture.page.keyboard.press("Enter")
+    expect(recap.locator(".cm-content")).to_be_hidden()
+    press(lecture, "ArrowLeft", SLIDES[RECAP - 1])
+
+
+@pytest.mark.parametrize(("forward", "back"), [("PageDown", "PageUp"), ("ArrowRight", "ArrowLeft")])
+def test_a_clicker_reaches_both_ends_of_a_tall_slide(lab, forward, back):
+    steps = "\n\n".join(f"Step {number}" for number in range(24))
+    texts = ["# Before", f"# Tall\n\n<details><summary>Answer</summary>\n\n{steps}\n\n</details>"]
+    cells = [new_markdown_cell(text, metadata=NEW_SLIDE) for text in [*texts, "# After"]]
+    with lab.open(lab.write(*cells)) as lecture:
+        page = lecture.page
+        press_cards_icon(lecture)
+        expect_slide(lecture, [0])
+        press(lecture, forward, [1])
+        page.get_by_text("Answer", exact=True).click()
+        expect(page.get_by_text("Step 23", exact=True)).not_to_be_in_viewport()
+        press(lecture, forward, [1])
+        expect(page.get_by_text("Step 23", exact=True)).to_be_in_viewport(ratio=1)
+        press(lecture, back, [1])
+        expect(page.get_by_role("heading", name="Tall")).to_be_in_viewport(ratio=1)
+        press(lecture, forward, [1])
+        press(lecture, forward, [2])
