@@ -106,7 +106,8 @@ def drag(notebook):
 
 def main(archive):
     with TemporaryDirectory() as folder:
-        make = ["make", "--silent", "site", f"PYODIDE={archive}", f'OPTIONS=--out "{folder}"']
+        options = f'OPTIONS=--still --out "{folder}"'
+        make = ["make", "--silent", "site", f"PYODIDE={archive}", options]
         subprocess.run(make, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
         with serve(folder, CountingHandler) as address, start_lab() as lab:
             print_header("lecture and visit", "open, s", "explorer live, s", "fetched, MB")

@@ -2,7 +2,9 @@
 
 import importlib
 import inspect
+import itertools
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -15,7 +17,7 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell
 
 from bayesgrid.classroom import course
-from bayesgrid.classroom.site import bytecode, lite, packages, pyodide, python
+from bayesgrid.classroom.site import bytecode, caching, lite, packages, pyodide, python
 from bayesgrid.classroom.site.kernel.importer import WheelFinder
 from bayesgrid.cli import main
 
@@ -194,7 +196,19 @@ def test_a_site_that_cannot_be_compiled_is_written_and_says_why(
     options = python.write_python(tmp_path, tmp_path, None, [])["loadPyodideOptions"]
     assert cause in capsys.readouterr().err
     assert "stdLibURL" not in options
-    assert all((tmp_path / name).is_file() for name in options["site"]["archives"])
+    assert all((tmp_path / name.split("?")[0]).is_file() for name in options["site"]["archives"])
+
+
+def test_a_wheel_keeps_its_address_until_its_code_changes(tmp_path, tmp_path_factory, monkeypatch):
+    def address(code):
+        (tmp_path / "coin.py").write_text(code)
+        monkeypatch.setattr(packages, "_kit_files", lambda: [("coin.py", tmp_path / "coin.py")])
+        os.utime(tmp_path / "coin.py", (0, next(dates)))
+        wheel = packages.write_wheel("bayesgrid", tmp_path_factory.mktemp("wheels"))
+        return caching.versioned("kit.whl", wheel)
+
+    dates = itertools.count(10**9, 10**6)
+    assert address("p = 0.5") == address("p = 0.5") != address("p = 0.6")
 
 
 def test_the_workflow_and_the_guide_name_the_tested_pyodide():

@@ -1,15 +1,18 @@
-"""The real course, published under a sub-path with the archive that PYODIDE names."""
+"""The real course and a small one, each under a sub-path, with the archive that PYODIDE names."""
 
 import bz2
 import os
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from bayesgrid.classroom import course
+from bayesgrid.classroom.site import packages
 from bayesgrid.cli import main
-from tests.site.visitor import Visitor, serve, start_chromium
+from tests.site.editions import Host, write_course
+from tests.site.visitor import CachingHandler, Visitor, serve, start_chromium
 
 
 @pytest.fixture(scope="session")
@@ -23,23 +26,41 @@ def archive(tmp_path_factory):
     return path
 
 
+def build(folder, out, archive):
+    assert main(["site", "--still", *map(str, [folder, "--out", out, "--pyodide", archive])]) == 0
+    return out
+
+
 @pytest.fixture(scope="session")
-def publish(archive, tmp_path_factory):
-    """Publish a folder of notebooks under a name, and return the site's address."""
+def site(archive, tmp_path_factory):
+    """The address of the real course."""
     root = tmp_path_factory.mktemp("www")
-    with serve(root) as origin:
-
-        def write(folder, name):
-            arguments = [folder, "--out", root / "courses" / name, "--pyodide", archive]
-            assert main(["site", *map(str, arguments)]) == 0
-            return f"{origin}/courses/{name}/"
-
-        yield write
+    build(course.shipped_folder(), root / "courses/bayes", archive)
+    with serve(root, CachingHandler) as origin:
+        yield f"{origin}/courses/bayes/"
 
 
 @pytest.fixture(scope="session")
-def site(publish):
-    return publish(course.shipped_folder(), "bayes")
+def editions(archive, tmp_path_factory):
+    """The small course's two sites. The kit in each has a module that names the edition."""
+    sites, kit_files = {}, list(packages._kit_files())
+    for edition in "First", "Second":
+        folder = tmp_path_factory.mktemp(edition)
+        (folder / "edition.py").write_text(f"name = '{edition} kit'")
+        files = [*kit_files, ("bayesgrid/edition.py", folder / "edition.py")]
+        with patch.object(packages, "_kit_files", return_value=files):
+            notebooks = write_course(folder / "notebooks", edition)
+            sites[edition] = build(notebooks, folder / "site", archive)
+    return sites
+
+
+@pytest.fixture
+def host(editions, tmp_path):
+    """Serves the small course's first edition, until a test publishes the second."""
+    with serve(tmp_path, CachingHandler) as origin:
+        host = Host(editions, tmp_path, origin)
+        host.publish("First")
+        yield host
 
 
 @pytest.fixture(scope="session")

@@ -73,7 +73,8 @@ def test_by_default_python_comes_from_the_cdn(compiles, archive, student, tmp_pa
     with serve(tmp_path / "cdn", OtherOrigin) as cdn, serve(tmp_path / "site") as site:
         monkeypatch.setattr(pyodide, "CDN", f"{cdn}/")
         monkeypatch.setattr(bytecode, "CAN_COMPILE", compiles)
-        assert main(["site", str(course.shipped_folder()), "--out", str(tmp_path / "site")]) == 0
+        folders = [str(course.shipped_folder()), "--out", str(tmp_path / "site")]
+        assert main(["site", *folders, "--still"]) == 0
         notebook = student.open(site, course.START)
         notebook.run_all()
         ExplorerPage(notebook)

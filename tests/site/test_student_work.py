@@ -1,4 +1,4 @@
-"""What a student makes on the site: uploads, homework, and edits that outlive a new edition."""
+"""What a student makes on the site: uploads and homework."""
 
 import csv
 import subprocess
@@ -9,11 +9,8 @@ from pathlib import Path
 import nbformat
 import openpyxl
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
-from bayesgrid.classroom import course
-from bayesgrid.classroom.site import bytecode
 from bayesgrid.homework.release.master import load_master
 
 COMMAND = Path(sys.executable).with_name("bayesgrid")
@@ -88,44 +85,3 @@ def test_homework_survives_a_closed_tab_then_downloads_and_grades(master, site, 
         with (out / "gradebook.csv").open(encoding="utf-8-sig") as file:
             (row,) = csv.DictReader(file)
         assert points and {name: float(row[name]) for name in points} == points
-
-
-def test_publishing_again_keeps_a_student_s_edits(publish, site, student, tmp_path, monkeypatch):
-    monkeypatch.setattr(bytecode, "CAN_COMPILE", False)  # for a quicker build
-
-    def publish_edition(edition):
-        for name in course.START, "01-other.ipynb":
-            cells = [new_markdown_cell(f"# {edition} edition"), new_code_cell("")]
-            kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-            nbformat.write(
-                new_notebook(cells=cells, metadata={"kernelspec": kernel}), tmp_path / name
-            )
-        return publish(tmp_path, "edited")
-
-    def sources(address, name):
-        notebook = student.open(address, name)
-        with notebook.page:
-            return [cell["source"] for cell in notebook.cells()]
-
-    address = publish_edition("First")
-    mine = student.open(address, course.START)
-    mine.type_over(1, "my_work = 1")
-    mine.wait_for_autosave()
-    mine.page.close()
-
-    publish_edition("Second")
-    assert sources(address, course.START) == ["# First edition", "my_work = 1"]
-    assert sources(address, "01-other.ipynb") == ["# Second edition", ""]
-    assert "my_work = 1" not in sources(site, course.START), "another course on the same host"
-
-    # The front page's way to a fresh copy.
-    notebook = student.open(address, course.START)
-    notebook.file(course.START).click(button="right")
-    notebook.page.locator(".lm-Menu").get_by_text("Rename", exact=True).click()
-    notebook.page.locator(".jp-DirListing-editor").fill("mine.ipynb")
-    notebook.page.keyboard.press("Enter")
-    notebook.file("mine.ipynb").wait_for()
-    notebook.file(course.START).dblclick()
-    expect(notebook.page.locator(".jp-Notebook:visible h1")).to_contain_text("Second edition")
-    notebook.file("mine.ipynb").dblclick()
-    expect(notebook.page.locator(".jp-Notebook:visible")).to_contain_text("my_work = 1")

@@ -27,6 +27,14 @@ class QuietHandler(SimpleHTTPRequestHandler):
             super().handle()
 
 
+class CachingHandler(QuietHandler):
+    """Lets browsers keep each file for ten minutes, as GitHub Pages does."""
+
+    def end_headers(self):
+        self.send_header("Cache-Control", "max-age=600")
+        super().end_headers()
+
+
 @contextmanager
 def serve(folder, handler=QuietHandler):
     """Yield the address of a server for `folder`."""
@@ -78,6 +86,13 @@ class LiveNotebook(Notebook):
     def load(self):
         self.page.set_default_timeout(PATIENCE)
         self.button.click()
+        self.wait_until_open()
+
+    def reload(self):
+        self.page.reload()
+        self.wait_until_open()
+
+    def wait_until_open(self):
         self.page.wait_for_function(f"window.jupyterapp && {PANEL}?.context?.isReady")
 
     def run_all(self):
@@ -112,6 +127,20 @@ class LiveNotebook(Notebook):
         while not condition():
             assert time.monotonic() < deadline, "It did not happen within a minute."
             self.page.wait_for_timeout(200)
+
+    def sources(self):
+        return [cell["source"] for cell in self.cells()]
+
+    def stored(self, path):
+        """The content of a file in the file list."""
+        script = "path => jupyterapp.serviceManager.contents.get(path, {content: true})"
+        return self.page.evaluate(script, path)["content"]
+
+    def stored_sources(self, path):
+        return ["".join(cell["source"]) for cell in self.stored(path)["cells"]]
+
+    def notice(self, text=""):
+        return self.page.locator(".Toastify__toast", has_text=text)
 
     def file(self, name):
         """A row of the file browser."""

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from bayesgrid.classroom import course
 from bayesgrid.classroom.handouts.pages import render_site_pages
 from bayesgrid.classroom.lab import copy_course
+from bayesgrid.classroom.site.caching import self_checking
 from bayesgrid.classroom.site.folder import check_folder, replace_site
 from bayesgrid.classroom.site.lite import build_lite
 
@@ -28,7 +29,7 @@ def write_site(
         copy_course(folder, contents)
         build_lite(contents, built / course.LIVE_FOLDER, pyodide, course.extra_packages(folder))
         for name, text in pages.items():
-            (built / name).write_text(text, encoding="utf-8")
+            (built / name).write_text(self_checking(text), encoding="utf-8")
         replace_site(built, out)
 
 

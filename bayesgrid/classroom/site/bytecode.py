@@ -6,7 +6,7 @@ import sys
 import warnings
 from importlib.util import MAGIC_NUMBER, cache_from_source, source_hash
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from bayesgrid.classroom.site import pyodide
 
@@ -23,14 +23,14 @@ def add_bytecode(target: Path, wheels: list[Path]) -> None:
         for wheel in wheels
         for name, code in _compile_archive(wheel).items()
     }
-    _append(target, compiled)
+    add_to_archive(target, compiled)
 
 
 def write_standard_library(source: Path, target: Path) -> None:
     """Copy Pyodide's zipped standard library, with a .pyc file beside each .py file."""
     shutil.copyfile(source, target)
     compiled = _compile_archive(source, folder=f"{pyodide.STANDARD_LIBRARY}/")
-    _append(target, {f"{name}c": code for name, code in compiled.items()})
+    add_to_archive(target, {f"{name}c": code for name, code in compiled.items()})
 
 
 def _compile_archive(path: Path, folder: str = "") -> dict[str, bytes]:
@@ -49,7 +49,8 @@ def _compile_archive(path: Path, folder: str = "") -> dict[str, bytes]:
     return compiled
 
 
-def _append(path: Path, files: dict[str, bytes]) -> None:
-    with ZipFile(path, "a", ZIP_DEFLATED) as archive:
+def add_to_archive(path: Path, files: dict[str, bytes]) -> None:
+    """Add files with a fixed date, so that the same files always give the same archive."""
+    with ZipFile(path, "a") as archive:
         for name, content in files.items():
-            archive.writestr(name, content)
+            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from bayesgrid.classroom.site import python
+from bayesgrid.classroom.site import caching, python
 
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 # Named, because another extension in this environment might need a server.
@@ -23,7 +23,21 @@ EXTENSIONS = [
 INSTALLED = Path(sys.prefix, "share/jupyter/labextensions")
 CLASSROOM = Path(__file__).resolve().parents[1]
 OWN_EXTENSIONS = [CLASSROOM / "lab-slides", CLASSROOM / "site/extension"]
-AUTOSAVE_SECONDS = 2
+# The site's extension has a plugin in the place of each.
+REPLACED_PLUGINS = [
+    "@jupyterlab/notebook-extension:cell-executor",
+    "@jupyterlite/application-extension:logo",
+    "@jupyterlite/application-extension:opener",
+    "@jupyterlite/application-extension:service-worker-manager",
+    "@jupyterlite/services-extension:default-drive",
+]
+DOCUMENT_SETTINGS = {
+    "autosaveInterval": 2,  # seconds
+    # Never show the File Changed dialog, in which Enter overwrites. extension/tabs.js keeps both.
+    "lastModifiedCheckMargin": 10**15,
+}
+# JupyterLite's File menu lacks the Download item that the homework tells students to use.
+FILE_COMMANDS = ["docmanager:download", "bayesgrid:fresh-copy"]
 
 
 def build_lite(contents: Path, out: Path, archive: Path | None, extras: list[str]) -> None:
@@ -35,16 +49,19 @@ def build_lite(contents: Path, out: Path, archive: Path | None, extras: list[str
         )
     kernel = python.write_python(out, INSTALLED / KERNEL, archive, extras)
     _run_jupyterlite(contents, out, _page_config(kernel))
+    _version_extensions(out)
+    caching.refresh_before_start(out)
 
 
 def _page_config(kernel: dict[str, Any]) -> dict[str, Any]:
     settings = json.loads((CLASSROOM / "lab-settings.json").read_bytes())
-    settings["@jupyterlab/docmanager-extension:plugin"] = {"autosaveInterval": AUTOSAVE_SECONDS}
+    settings["@jupyterlab/docmanager-extension:plugin"] = DOCUMENT_SETTINGS
     settings["@jupyterlab/notebook-extension:tracker"]["autoStartDefaultKernel"] = True
-    # JupyterLite's File menu lacks the Download item that the homework tells students to use.
-    file_menu = {"id": "jp-mainmenu-file", "items": [{"command": "docmanager:download", "rank": 6}]}
+    items = [{"command": command, "rank": 6} for command in FILE_COMMANDS]
+    file_menu = {"id": "jp-mainmenu-file", "items": items}
     settings["@jupyterlab/mainmenu-extension:plugin"] = {"menus": [file_menu]}
     return {
+        "disabledExtensions": REPLACED_PLUGINS,
         "exposeAppInBrowser": True,  # for the tests and benchmarks
         "litePluginSettings": {f"{KERNEL}:kernel": kernel},
         "settingsOverrides": settings,
@@ -69,3 +86,14 @@ def _run_jupyterlite(contents: Path, out: Path, page: dict[str, Any]) -> None:
             raise ValueError(f"JupyterLite could not build the site: {done.stderr[-600:]}")
         # JupyterLite empties its output folder first, so it cannot write to `out` itself.
         shutil.copytree(Path(scratch, "output"), out, dirs_exist_ok=True)
+
+
+def _version_extensions(out: Path) -> None:
+    """The kit's own extensions have no digests in the names of their files."""
+    path = out / "jupyter-lite.json"
+    config = json.loads(path.read_bytes())
+    for extension in config["jupyter-config-data"]["federated_extensions"]:
+        if extension["name"].startswith("bayesgrid-"):
+            files = sorted((out / "extensions" / extension["name"]).rglob("*.*"))
+            extension["load"] = caching.versioned(extension["load"], *files)
+    path.write_text(json.dumps(config, indent=2), encoding="utf-8")

@@ -4,7 +4,6 @@ Pyodide supplies the compiled ones. The others are packed as wheels from this en
 that each widget library matches the JupyterLab extension that came with it.
 """
 
-import zipfile
 from collections.abc import Iterator, Sequence
 from importlib.metadata import Distribution, PackageNotFoundError, distribution
 from pathlib import Path
@@ -13,6 +12,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from bayesgrid.classroom.site import pyodide
+from bayesgrid.classroom.site.bytecode import add_to_archive
 
 KIT = Path(__file__).resolve().parents[2]
 # The kit's dependencies that only its commands use.
@@ -25,6 +25,7 @@ FOR_COMMANDS = {
 WITH_KERNEL = {"ipython", "jupyterlab-widgets", "pygments", "traitlets", "widgetsnbextension"}
 # Compiled only for speed: its Python files work alone.
 WORKS_UNCOMPILED = {"psygnal"}
+COMPILED = (".pyc", ".so", ".pyd")
 
 
 def needed(extras: Sequence[str] = ()) -> tuple[list[str], list[str]]:
@@ -52,11 +53,10 @@ def write_wheel(name: str, folder: Path) -> Path:
     installed = distribution(name)
     stem = f"{name.replace('-', '_')}-{installed.version}"
     path = folder / f"{stem}-py3-none-any.whl"
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as wheel:
-        for inside, file in _kit_files() if name == "bayesgrid" else _installed_files(installed):
-            if file.suffix not in (".pyc", ".so", ".pyd"):
-                wheel.write(file, inside)
-        wheel.writestr(f"{stem}.dist-info/METADATA", installed.read_text("METADATA") or "")
+    files = _kit_files() if name == "bayesgrid" else _installed_files(installed)
+    contents = {inside: file.read_bytes() for inside, file in files if file.suffix not in COMPILED}
+    contents[f"{stem}.dist-info/METADATA"] = (installed.read_text("METADATA") or "").encode()
+    add_to_archive(path, contents)
     return path
 
 

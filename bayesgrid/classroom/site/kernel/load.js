@@ -23,9 +23,12 @@ self.loadPyodide = async ({ site, siteURL, ...options }) => {
   const [pyodide, [entries, archives], importer, startup] = await Promise.all([
     self.loadPyodide({ ...options, env, packages: site.loadFirst }),
     fetchArchives(),
-    get(`${siteURL}kernel/importer.py`, "text"),
-    get(`${siteURL}kernel/startup.py`, "text"),
+    get(siteURL + site.importer, "text"),
+    get(siteURL + site.startup, "text"),
   ]);
+  // Pyodide carries on without a library that it could not fetch.
+  for (const name of site.loadFirst)
+    if (!pyodide.loadedPackages[name]) throw new Error(`Could not fetch ${name}`);
   pyodide.FS.writeFile(env.PYTHONSTARTUP, startup);
   const globals = pyodide.toPy({ __name__: "importer" });
   pyodide.runPython(importer, { globals, filename: "importer.py" });
