@@ -38,7 +38,8 @@ def test_every_slide_fits(lecture):
 def test_every_explorer_follows_its_controls(lecture):
     outputs = [output for cell in lecture.cells() for output in cell.get("outputs", [])]
     count = sum(
-        "move the controls" in str(output.get("data", {}).get("text/plain")) for output in outputs
+        "This is a still picture" in str(output.get("data", {}).get("text/plain"))
+        for output in outputs
     )
     expect(lecture.page.locator(".bg-explorer")).to_have_count(count)
     for index in range(count):

@@ -45,7 +45,7 @@ def test_a_lecture_runs_from_its_handout(name, site, student):
     assert any(url.endswith("pyodide.asm.wasm") for url in student.requests)
 
     assert len(list(present(lecture))) > 1
-    count = sum("move the controls" in text for text in printed(saved).values())
+    count = sum("This is a still picture" in text for text in printed(saved).values())
     expect(lecture.page.locator(".bg-explorer")).to_have_count(count)
     for index in range(count):
         move_a_slider(ExplorerPage(lecture, index))
