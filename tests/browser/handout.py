@@ -1,7 +1,10 @@
-"""A handout opened from its file in Chromium."""
+"""A handout opened from its file, in Chromium or another browser."""
 
+import shutil
 from contextlib import contextmanager
 from types import SimpleNamespace
+
+import pytest
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 
@@ -19,3 +22,14 @@ def open_handout(lab, path, **options):
         yield SimpleNamespace(page=page)
         assert errors == []
         assert requests == [path.as_uri()]
+
+
+def _if_installed(name, driver):
+    reason = f"{driver} is not on PATH."
+    return pytest.param(name, marks=pytest.mark.skipif(not shutil.which(driver), reason=reason))
+
+
+OTHER_BROWSERS = [
+    _if_installed("firefox", "geckodriver"),
+    _if_installed("webkit", "WebKitWebDriver"),
+]

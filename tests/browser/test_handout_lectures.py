@@ -2,10 +2,14 @@
 
 import pytest
 from playwright.sync_api import expect
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
 
 import bayesgrid as bg
+from tests.browser import other_browsers
 from tests.browser.explorer_page import ExplorerPage
-from tests.browser.handout import PHONE, open_handout
+from tests.browser.handout import OTHER_BROWSERS, PHONE, open_handout
 from tests.lectures.lecture_files import PATHS, number_of, read, run
 from tests.lectures.test_quoted_numbers import WALKS, explorer_index, without_pictures
 
@@ -19,9 +23,20 @@ def explorer_cells(cells):
     return [i for i, cell in enumerate(cells) if cell.source.startswith("bg.explore.")]
 
 
-def copy_setting(name, explorer, on_page):
+def walk(number, name):
+    """Yield the notebook's explorer at each setting to try, with the controls that were moved."""
+    cells, namespace = read(number), {}
+    at = explorer_index(cells, name)
+    run(without_pictures(cells[:at]), namespace)
+    explorer = eval(cells[at].source, namespace)
+    for settings, _ in [({}, ""), *(stop for stops in WALKS[number, name] for stop in stops)]:
+        explorer.set(**settings)
+        yield explorer, [explorer._controls[moved] for moved in settings]
+    explorer.close()
+
+
+def copy_setting(control, on_page):
     """Type or press on the page what one of the notebook's controls now shows."""
-    control = explorer._controls[name]
     text, label = control.labels[control.position], control.widget.description
     if control.is_slider:
         on_page.type(label, text)
@@ -32,21 +47,32 @@ def copy_setting(name, explorer, on_page):
 
 @pytest.mark.parametrize(("number", "name"), WALKS)
 def test_each_thing_to_try_gives_the_notebooks_sentence_and_picture(lab, handouts, number, name):
-    cells, namespace = read(number), {}
-    at = explorer_index(cells, name)
-    run(without_pictures(cells[:at]), namespace)
-    explorer = eval(cells[at].source, namespace)
+    cells = read(number)
     (path,) = handouts.glob(f"{number}-*.html")
     with open_handout(lab, path, **PHONE) as handout:
-        on_page = ExplorerPage(handout, explorer_cells(cells).index(at))
-        for settings, _ in [({}, ""), *(stop for stops in WALKS[number, name] for stop in stops)]:
-            explorer.set(**settings)
-            for control in settings:
-                copy_setting(control, explorer, on_page)
+        on_page = ExplorerPage(handout, explorer_cells(cells).index(explorer_index(cells, name)))
+        for explorer, moved in walk(number, name):
+            for control in moved:
+                copy_setting(control, on_page)
             expect(on_page.caption).to_have_text(explorer.scene.caption)
             assert on_page.picture.evaluate(SHOWS, bg.plot.to_svg(explorer.scene)), explorer
             assert on_page.caption.evaluate("p => p.scrollHeight <= p.clientHeight")
-    explorer.close()
+
+
+@pytest.mark.parametrize("name", OTHER_BROWSERS)
+def test_other_browsers_give_the_notebooks_sentences(handouts, name):
+    with other_browsers.start(name) as driver:
+        driver.get((handouts / "04-hypothesis-tests.html").as_uri())
+        wait = WebDriverWait(driver, 30)
+        caption = wait.until(lambda _: driver.find_element(By.CLASS_NAME, "bg-caption"))
+        for explorer, moved in walk("04", "hypothesis"):
+            for control in moved:
+                path = f"//*[.='{control.widget.description}']/../*[@role='textbox']"
+                driver.find_element(By.XPATH, path).click()
+                ActionChains(driver).send_keys(
+                    control.labels[control.position], Keys.ENTER
+                ).perform()
+            wait.until(lambda _, sentence=explorer.scene.caption: caption.text == sentence)
 
 
 @pytest.mark.parametrize("path", PATHS, ids=number_of)

@@ -1,7 +1,5 @@
 """An instructor's own explorer in a handout. Its sentence repeats its controls."""
 
-import shutil
-
 import nbformat
 import pytest
 from nbclient import NotebookClient
@@ -15,7 +13,7 @@ from bayesgrid.cli import main
 from bayesgrid.common.kernel import OwnPython
 from tests.browser import other_browsers
 from tests.browser.explorer_page import ExplorerPage
-from tests.browser.handout import PHONE, open_handout
+from tests.browser.handout import OTHER_BROWSERS, PHONE, open_handout
 
 MARKUP = "</script></text><b>bold</b> & {{ 1 }} <!--"
 LECTURE = f"""
@@ -157,12 +155,8 @@ def test_with_scripts_off_and_in_print_it_is_the_still_page(lab, folder, scripts
     assert pictures[0] == pictures[1]
 
 
-@pytest.mark.parametrize(
-    ("name", "program"), [("firefox", "geckodriver"), ("webkit", "WebKitWebDriver")]
-)
-def test_other_browsers(folder, name, program):
-    if not shutil.which(program):
-        pytest.skip(f"{program} is not on PATH.")
+@pytest.mark.parametrize("name", OTHER_BROWSERS)
+def test_other_browsers(folder, name):
     with other_browsers.start(name) as driver:
 
         def find(selector):
