@@ -53,7 +53,7 @@ def hpdi(d: Any = None, mass: float = 0.89, *, xlabel: str = "θ") -> Explorer:
     slices = _of_density(d, target) if isinstance(d, Continuous) else _of_bars(d, shape)
     order = np.argsort(-slices.heights, kind="stable")
     heights, held = slices.heights[order], np.append(0, np.cumsum(slices.masses[order]))
-    # The level that leaves `mass` above it: from the slices, or exactly where that agrees.
+    # Estimate the density with `mass` above it. Use the exact HPDI's if that is within 5%.
     rough = heights[min(int(np.searchsorted(held, mass - 1e-12)), order.size) - 1]
     start = float(next((x for x in slices.exact if math.isclose(x, rough, rel_tol=0.05)), rough))
     ceiling = 1.2 * max(shape.top, start)

@@ -113,7 +113,7 @@ def _tails(spare: float, ends: Callable[[Array], Array]) -> Array:
     tails = np.array(round_values((0, spare)))
     at = np.ptp(ends(tails), axis=0).argmin()
     if 0 < at < tails.size - 1:
-        # The round tail comes first, so that it wins a tie.
+        # Look nearby for a shorter interval. On a tie, argmin keeps the first, unshifted tail.
         near = tails[at] + tails[1] * np.append(0, np.arange(-5, 6) / 10)
         tails[at] = near[np.ptp(ends(near), axis=0).argmin()]
     return tails

@@ -122,7 +122,7 @@ def likelihood(
     best = None
     with suppress(UndefinedError):
         best = scaled.mode()
-    # Beyond a limit of the user's choosing, the likelihood may go on rising.
+    # A maximum at an end of the user's xlim is not labelled: the true one may lie beyond it.
     if best is not None and (best in data.bounds or not xlim or xlim[0] < best < xlim[1]):
         text = f"highest at {numbers(best, scale=np.ptp(bulk(scaled)))[0]}"
         top = shape.height(best)

@@ -66,7 +66,7 @@ def long_run(prior: Any, data: Any, mass: float, thetas: Array) -> LongRun | Non
         return None
     separate, tail = isinstance(prior, Discrete), (1 - mass) / 2
     reach = statistic.reach(np.append(thetas, prior.support if separate else []))
-    # Between these outcomes, if there are others, the intervals' ends are interpolated.
+    # Intervals are computed for a limited number of outcomes, and interpolated between them.
     few = separate and prior.values.size <= 50
     outcomes = statistic.outcomes(reach, 4001 if few else 201)
     credible = credible_intervals(statistic, prior, outcomes, tail)

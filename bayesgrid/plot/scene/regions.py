@@ -22,7 +22,7 @@ def area_label(shape: Shape, low: float, high: float, text: str, color: str = "i
     x, y = shape.x[inside], np.minimum(shape.y[inside], shape.top)
     weights = y * y * (np.gradient(x) if x.size > 1 else 1)
     centre = float(np.average(x, weights=weights)) if weights.any() else (low + high) / 2
-    if shape.has_bars:  # Inside one bar, it would seem to name that bar alone.
+    if shape.has_bars:  # Above the bars: a label inside one would be read as that bar's.
         return Label(centre, y.max(initial=0), f"{text} in all", color, leader=False)
     return Label(centre, 0.4 * shape.height(centre), text, color, "center")
 

@@ -81,7 +81,7 @@ def name_labels(
             x = np.append(x, shape.x[np.minimum(y, shape.top).argmax()])
             y = np.interp(x, shape.x, shape.y, left=0, right=0)
         gaps = [y - np.interp(x, o.x, o.y, 0, 0) for o in shapes if o is not shape and o.x.size]
-        # A gap above another curve is worth more than a gap below one.
+        # Prefer to put the label where this curve is above the others.
         clearance = np.min([np.where(gap > 0, gap, -0.15 * gap) for gap in gaps] or [y], axis=0)
         # Curves that coincide are told apart by naming each on a different side, 70% of the way up.
         side = (x - low) / (high - low) * (-1) ** index
