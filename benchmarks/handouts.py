@@ -17,6 +17,7 @@ from playwright.sync_api import sync_playwright
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from bayesgrid.classroom import course
+from bayesgrid.classroom.site.caching import self_checking
 from benchmarks.timing import print_header, print_row
 from tests.browser.handout import PHONE
 from tests.site.visitor import LOOPBACK_ONLY, QuietHandler, serve
@@ -137,6 +138,8 @@ def main():
         start = time.perf_counter()
         subprocess.run([*command, "--out", folder], check=True, capture_output=True)
         print(f"Building all the handouts took {time.perf_counter() - start:.0f} s.\n")
+        for page in Path(folder).iterdir():  # A site adds this to each page.
+            page.write_text(self_checking(page.read_text(encoding="utf-8")), encoding="utf-8")
         measure(Path(folder))
 
 

@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from bayesgrid.classroom.handouts import lecture_run, write_handouts
+from bayesgrid.classroom.handouts.pages import render_site_pages
 from bayesgrid.classroom.handouts.prose import prose_around
 from bayesgrid.cli import main
 
@@ -84,6 +85,12 @@ def test_a_lecture_runs_in_its_folder_as_far_as_its_last_explorer(build, tmp_pat
     assert "open 0 mine.ipynb" in line.text
     assert warnings == []
     assert not (tmp_path / "ran.txt").exists()
+
+
+def test_on_a_site_the_line_under_fewer_stops_opens_the_notebook(tmp_path, write_notebook):
+    write_notebook(tmp_path / "1 mine.ipynb", code(SET_UP), shows(2999))
+    page = BeautifulSoup(render_site_pages(tmp_path, "Mine")["1 mine.html"], "html.parser")
+    assert page.select_one(".finer a")["href"] == "live/lab/index.html?path=1%20mine.ipynb"
 
 
 def test_what_cannot_be_run_keeps_its_picture_and_is_reported(build):
