@@ -1,6 +1,7 @@
-"""The joint grid beside the 201 by 201 mesh that a student writes, given good bounds.
+"""Two parameters, beside the 201 by 201 mesh that a student writes, given good bounds.
 
-Each job ends with the mean and standard deviation of both marginals. Times are CPU times.
+Each job ends with the mean and standard deviation of both marginals. Times are CPU times. A ratio
+is the mesh's time over the kit's.
 """
 
 import statistics
@@ -31,8 +32,8 @@ def by_hand(priors: dict, log_density: Callable, bounds: dict) -> list[float]:
     return means + stds
 
 
-def by_kit(priors: dict, make_data: Callable, bounds: dict | None = None) -> list[float]:
-    joint = bg.grid(priors, make_data(), bounds=bounds)
+def by_kit(route: Callable, priors: dict, make_data: Callable) -> list[float]:
+    joint = route(priors, make_data())
     marginals = [joint.marginal(name) for name in priors]
     return [d.mean() for d in marginals] + [d.std() for d in marginals]
 
@@ -61,7 +62,7 @@ def heights(size: int) -> np.ndarray:
 
 
 def good_bounds(priors: dict, make_data: Callable) -> dict:
-    joint = bg.grid(priors, make_data())
+    joint = bg.posterior(priors, make_data())
     return {name: tuple(joint.marginal(name).quantile([1e-5, 1 - 1e-5])) for name in priors}
 
 
@@ -74,7 +75,7 @@ def compare(name: str, priors: dict, values: np.ndarray, model: Callable, make_d
         return source.logpmf(values) if hasattr(source.dist, "pmf") else source.logpdf(values)
 
     jobs = [partial(by_hand, priors, log_density, bounds)]
-    jobs += [partial(by_kit, priors, make_data, given) for given in (bounds, None)]
+    jobs += [partial(by_kit, route, priors, make_data) for route in (bg.posterior, bg.grid)]
     for job in jobs[1:]:
         assert np.allclose(job(), jobs[0](), rtol=0.01)
     hand, *ours = cpu_times(*jobs)
@@ -90,13 +91,21 @@ def student(mean, std):
     return stats.t(4, mean, std)
 
 
+def student_with_an_if(mean, std):
+    return stats.t(4, mean, std if std > 0 else np.nan)
+
+
 def main() -> None:
-    print_header("data", "mesh, ms", "same points, ms", "ratio", "default grid, ms", "ratio")
-    values = heights(350)
-    compare("`NormalData`, 350", NORMAL_PRIORS, values, normal, partial(bg.NormalData, values))
-    compare("`ModelData`, normal, 350", NORMAL_PRIORS, values, normal)
-    compare("`ModelData`, Student t, 30", NORMAL_PRIORS, heights(30), student)
-    for size in (4, 20, 100):
+    print_header("data", "mesh, ms", "exact, ms", "ratio", "default grid, ms", "ratio")
+    for size in (8, 200, 1000):
+        values = heights(size)
+        data = partial(bg.NormalData, values)
+        compare(f"`NormalData`, {size:,}", NORMAL_PRIORS, values, normal, data)
+    for size in (200, 1000):
+        compare(f"`ModelData`, normal, {size:,}", NORMAL_PRIORS, heights(size), normal)
+    for size in (30, 200):
+        compare(f"`ModelData`, Student t, {size}", NORMAL_PRIORS, heights(size), student)
+    for size in (20, 200):
         x = np.linspace(-1, 1, size)
         deaths = np.random.default_rng(size).binomial(5, special.expit(0.5 + 2 * x))
 
@@ -106,19 +115,28 @@ def main() -> None:
         compare(f"`ModelData`, logistic, {size}", LINE_PRIORS, deaths, logistic)
 
     print()
-    print_header("default grid", "ms", "peak MB", "one array of the mesh, MB")
-    for size in (350, 10_000, 1_000_000):
-        job = partial(by_kit, NORMAL_PRIORS, partial(bg.NormalData, heights(size)))
-        cells = milliseconds(*cpu_times(job)), peak_megabytes(job), f"{201**2 * size * 8e-6:,.0f}"
-        print_row(f"`NormalData`, {size:,}", *cells)
-    job = partial(by_kit, NORMAL_PRIORS, partial(bg.ModelData, heights(10_000), normal))
-    start, peak = time.process_time(), peak_megabytes(job)
-    print_row("`ModelData`, 10,000", milliseconds(time.process_time() - start), peak, "3,232")
+    print_header("one pair at a time, 30 values", "exact, ms", "default grid, ms")
+    values = heights(30)
+    summed = bg.Likelihood(lambda mean, std: stats.t.logpdf(values, 4, mean, std).sum(), log=True)
+    with_if = bg.ModelData(values, student_with_an_if)
+    for name, slow in (("`Likelihood` with `.sum()`", summed), ("`ModelData` with `if`", with_if)):
+        jobs = [partial(route, NORMAL_PRIORS, slow) for route in (bg.posterior, bg.grid)]
+        print_row(name, *map(milliseconds, cpu_times(*jobs, turns=1)))
+
+    print()
+    print_header("exact", "ms", "peak MB", "one array of the mesh, MB")
+    for name, size, make in (
+        ("`NormalData`", 1_000_000, bg.NormalData),
+        ("`ModelData`", 10_000, partial(bg.ModelData, model=normal)),
+    ):
+        job = partial(by_kit, bg.posterior, NORMAL_PRIORS, partial(make, heights(size)))
+        cells = milliseconds(*cpu_times(job, turns=1)), peak_megabytes(job)
+        print_row(f"{name}, {size:,}", *cells, f"{201**2 * size * 8e-6:,.0f}")
 
     print()
     print_header("explorer", "ms for each frame")
-    logistic_joint = bg.grid(LINE_PRIORS, bg.ModelData(deaths, logistic))
-    for name, joint in (("the lecture's", None), ("logistic, 100", logistic_joint)):
+    logistic_joint = bg.posterior(LINE_PRIORS, bg.ModelData(deaths, logistic))
+    for name, joint in (("the lecture's", None), ("logistic, 200", logistic_joint)):
         explorer = bg.explore.joint(joint)
         ((control, stops),) = explorer.choices.items()
         start = time.process_time()

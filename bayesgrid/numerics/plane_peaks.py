@@ -52,7 +52,8 @@ def find_peaks(function: PlaneFunction, x: Array, y: Array) -> Peaks | None:
     if not best.size:
         return None
     pairs = np.column_stack([x.repeat(y.size), np.tile(y, x.size)])
-    found = ascend(function, pairs[best[np.argsort(-table.flat[best])[:_MOST_STARTS]]])
+    best = best[np.argsort(-table.flat[best])[:_MOST_STARTS]]
+    found = ascend(function, pairs[best], heights=table.flat[best])
     if ((found.places < pairs[0]) | (found.places > pairs[-1])).any():
         # The tip of a funnel is high but holds no mass. The table's heaviest cell serves better.
         heaviest = (table + np.log(np.outer(np.gradient(x), np.gradient(y)))).argmax()
@@ -109,13 +110,18 @@ def _measured(function: PlaneFunction, places: Array) -> Peaks:
 
 
 def ascend(
-    function: PlaneFunction, starts: Array, free: tuple[int, ...] = (0, 1), tolerance: float = 0.03
+    function: PlaneFunction,
+    starts: Array,
+    free: tuple[int, ...] = (0, 1),
+    tolerance: float = 0.03,
+    heights: Array | None = None,
 ) -> Peaks:
     """Move uphill in the `free` variables from each start, until a round gains under `tolerance`.
 
     Each round searches along x, along y, and then along Newton's direction.
     """
-    places, widths, heights = starts.copy(), _first_widths(starts), function(*starts.T)
+    places, widths = starts.copy(), _first_widths(starts)
+    heights = function(*starts.T) if heights is None else heights.copy()
     busy = np.arange(len(places))
     for _ in range(60):
         at, width, height = places[busy], widths[busy], heights[busy]

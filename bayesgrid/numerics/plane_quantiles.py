@@ -11,7 +11,7 @@ import numpy as np
 import scipy
 
 from bayesgrid.common.types import Array
-from bayesgrid.numerics.plane_integral import Sweep
+from bayesgrid.numerics.plane_sweep import Sweep
 
 _LATTICE_POINTS = 2**17
 _TRIED = (np.arange(256) + 0.5) / 256

@@ -25,6 +25,11 @@ class Variable(NamedTuple):
     listed: bool = False
 
     @property
+    def ends(self) -> tuple[float, float]:
+        """The range."""
+        return self.low, self.high
+
+    @property
     def has_end(self) -> bool:
         """Whether the free scale is a log or a logit."""
         return not self.listed and (math.isfinite(self.low) or math.isfinite(self.high))
@@ -44,7 +49,7 @@ class Variable(NamedTuple):
         unit = width if math.isfinite(width) else 1
         return math.log(low / unit), -math.log(high / unit)
 
-    def free(self, x: Array) -> Array:
+    def free(self, x: Array) -> Any:
         """Return u for each x."""
         if not self.has_end:
             return x

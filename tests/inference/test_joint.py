@@ -244,6 +244,7 @@ def test_a_refusal_names_its_cause(priors, data, request_, message):
         (lambda joint: joint.marginal("sigma"), "'mean' and 'std'"),
         (lambda joint: joint.given(), "one parameter"),
         (lambda joint: joint.given(std=-1), "rules out std = -1"),
+        (lambda joint: joint.given(std=1e-12), "floating-point"),
         (lambda joint: joint.prob(lambda mu, std: mu > std), "no parameter 'mu'"),
         (lambda joint: joint.prob(lambda mean, std: mean - std), "True or False"),
         (lambda joint: joint.sample(5)["sd"], "'mean' and 'std'"),

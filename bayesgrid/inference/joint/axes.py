@@ -85,7 +85,8 @@ def tabulate(model: JointModel, axes: tuple[Axis, ...]) -> Mesh:
 
 def slice_through(model: JointModel, k: int, value: float, free: Axis) -> Discrete:
     """Return the other parameter's masses on the axis `free`, when parameter `k` is known."""
-    logs = model.log_product(*(np.array([value]), free.values)[:: -1 if k else 1])
+    known = np.array([value])
+    logs = model.log_product(free.values, known) if k else model.log_product(known, free.values)
     if logs.max() == -np.inf:
         raise ValueError(
             f"The posterior is zero at {model.names[k]} = {value:g}, whatever the other value."

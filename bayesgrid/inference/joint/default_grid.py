@@ -41,7 +41,7 @@ class DefaultGrid(JointGrid):
         return self._truth._mode()
 
     def _correlation(self) -> float:
-        return (super() if self._is_even else self._truth)._correlation()
+        return super()._correlation() if self._is_even else self._truth._correlation()
 
     @property
     def _atoms(self) -> tuple[Array, Array, Array]:
@@ -49,10 +49,10 @@ class DefaultGrid(JointGrid):
 
     @property
     def _surface(self) -> Surface:
-        return (super() if self._is_even else self._truth)._surface
+        return super()._surface if self._is_even else self._truth._surface
 
     def _draw(self, size: int, rng: np.random.Generator) -> tuple[Array, Array]:
-        return (super() if self._is_even else self._truth)._draw(size, rng)
+        return super()._draw(size, rng) if self._is_even else self._truth._draw(size, rng)
 
 
 def _even_table(truth: ExactJoint) -> Mesh | None:

@@ -14,7 +14,8 @@ from bayesgrid.inference.joint.base import JointDensity, Surface
 from bayesgrid.inference.joint.marginal import MarginalDensity, masses_on
 from bayesgrid.inference.joint.model import JointModel
 from bayesgrid.inference.joint.trouble import Watch
-from bayesgrid.numerics.plane_integral import Integral, Plane
+from bayesgrid.numerics.plane import Plane
+from bayesgrid.numerics.plane_integral import Integral
 from bayesgrid.numerics.plane_mesh import Axis
 from bayesgrid.numerics.plane_peaks import ascend
 from bayesgrid.numerics.plane_quantiles import ConditionalQuantiles
@@ -40,7 +41,7 @@ class ExactJoint(JointDensity):
         found, variable = self._integral.marginals[k], self._model.variables[k]
         if variable.listed:
             return masses_on(self._model, k, Axis.of_list(variable.points), found)
-        return MarginalDensity(found, f"Marginal({self.parameters[k]})", variable[:2])
+        return MarginalDensity(found, f"Marginal({self.parameters[k]})", variable.ends)
 
     def _given(self, k: int, value: float) -> Distribution:
         model, free = self._model, self._model.variables[1 - k]
@@ -49,7 +50,7 @@ class ExactJoint(JointDensity):
         with Watch(model, f" at {model.names[k]} = {value:g}") as watch:
             curve = self._integral.sweeps[k].conditional(watch.log_product, value)
         name = f"Conditional({model.names[1 - k]}, given {model.names[k]} = {value:g})"
-        return MarginalDensity(curve, name, free[:2])
+        return MarginalDensity(curve, name, free.ends)
 
     @cached_property
     def _conditional_quantiles(self) -> ConditionalQuantiles:

@@ -22,7 +22,8 @@ from bayesgrid.inference.joint.priors import (
 )
 from bayesgrid.models.base import Data, ImpossibleError
 from bayesgrid.models.combined import combine
-from bayesgrid.numerics.plane_integral import Plane, whole_numbers
+from bayesgrid.numerics.plane import Plane
+from bayesgrid.numerics.plane_integral import whole_numbers
 from bayesgrid.numerics.plane_variable import Variable
 
 _KINDS = "NormalData with no std, or a ModelData or Likelihood of two named arguments"
@@ -152,8 +153,8 @@ class JointModel:
         if isinstance(examples[0], SciPyMasses):
             return Variable(low, high, typical_values(prior, _LEVELS), listed=True)
         if self.is_discrete(k):
-            values = np.unique(np.concatenate([each.values for each in examples]))
-            return Variable(values[0], values[-1], values, listed=True)
+            listed = np.unique(np.concatenate([each.values for each in examples]))
+            return Variable(listed[0], listed[-1], listed, listed=True)
         origin = next((end for end in (low, high) if math.isfinite(end)), 0)
         guesses = [typical_values(prior, _LEVELS), origin - _SIZES, [0], origin + _SIZES]
         if isinstance(prior, Continuous):

@@ -100,7 +100,8 @@ def typical_values(prior: Prior, levels: Array) -> Array:
     """Return a prior's quantiles or, if it is improper, a few values within its range."""
     if isinstance(prior, Dependent):
         middle = levels[[1, levels.size // 2, -2]]
-        return np.unique([typical_values(each, middle) for each in prior.examples[1::2]])
+        found = [typical_values(each, middle) for each in prior.examples[1::2] or prior.examples]
+        return np.unique(np.concatenate(found))
     if isinstance(prior, SciPyMasses):
         return np.unique(_quantile(prior.source, levels))
     if prior.is_proper:

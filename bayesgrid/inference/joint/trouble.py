@@ -9,7 +9,7 @@ import numpy as np
 from bayesgrid.common.types import Array
 from bayesgrid.distributions import UndefinedError
 from bayesgrid.inference.joint.model import JointModel
-from bayesgrid.numerics import plane_integral
+from bayesgrid.numerics import plane
 from bayesgrid.numerics.find_mass import NoMassError
 
 _USUAL_PAIRS, _MOST_PAIRS = 10_000, 3_000_000
@@ -40,7 +40,7 @@ class Watch:
                 self._model.check(self._tried)
         self._count += logs.size
         if self._count > self._most:
-            raise plane_integral.TooRoughError
+            raise plane.TooRoughError
         if self._count > self._next_check:
             self.check()
         return logs
@@ -59,7 +59,7 @@ class Watch:
                 self.check()
             elif self._where and isinstance(error, NoMassError):
                 raise NoMassError(f"The posterior is zero{self._where}, whatever the other value.")
-            elif isinstance(error, plane_integral.IntegralError | NoMassError):
+            elif isinstance(error, plane.IntegralError | NoMassError):
                 self.check()
                 raise _reason(self._model, error, self._where)
         except ValueError as explained:
@@ -68,7 +68,7 @@ class Watch:
 
 def _reason(model: JointModel, error: ValueError, where: str) -> ValueError:
     match error:
-        case plane_integral.InfiniteMassError(axis=k, end=end):
+        case plane.InfiniteMassError(axis=k, end=end):
             advice = "These data cannot make up for such a prior. Use proper priors, or more data."
             if all(prior.is_proper for prior in model.priors):
                 advice = "The likelihood has no limit there. Use a prior that keeps away from it."
@@ -76,17 +76,17 @@ def _reason(model: JointModel, error: ValueError, where: str) -> ValueError:
                 f"The posterior cannot be normalised{where}: its total is infinite as "
                 f"{model.names[k]} goes to {end:g}. {advice}"
             )
-        case plane_integral.TooNarrowError(axis=k, place=place):
+        case plane.TooNarrowError(axis=k, place=place):
             return InaccurateError(
                 f"The posterior for {model.names[k]} is narrower, near {place:g}, than "
-                "floating-point numbers can resolve. Subtract a round number from the data or "
-                "the predictor."
+                "floating-point numbers can resolve. If that is far from 0, subtract a round "
+                "number from the data or the predictor."
             )
-        case plane_integral.MissedMassError(share=share):
+        case plane.MissedMassError(share=share):
             return InaccurateError(
-                "The posterior cannot be integrated accurately: taking {} first and taking {} "
-                "first give totals that differ by {:.2%}. It may have narrow peaks or a bent "
-                "ridge. Use bg.grid with bounds=, or other parameters.".format(*model.names, share)
+                "The posterior cannot be integrated accurately: the two orders of integration give "
+                f"totals that differ by {share:.2%}. It may have narrow peaks, or a ridge that "
+                "bends sharply. Use bg.grid with bounds=, or choose other parameters."
             )
     reason = (
         f"The posterior cannot be integrated accurately{where}: prior × likelihood has too many "

@@ -86,7 +86,7 @@ def _traced(d: Continuous) -> Array:
     """Points that follow a density's peaks, its middle and its tails."""
     quantiles = d.quantile([1e-5, 0.005, 0.995, 1 - 1e-5])
     marks = d.landmarks[(d.landmarks > quantiles[0]) & (d.landmarks < quantiles[-1])]
-    x = np.unique(np.concatenate([quantiles, marks, np.linspace(*quantiles[1:3], 81)]))
+    x = np.unique(np.concatenate([quantiles, marks, np.linspace(quantiles[1], quantiles[2], 81)]))
     return np.union1d(x, (x[1:] + x[:-1]) / 2)
 
 
