@@ -66,6 +66,16 @@ def test_where_all_settings_fit_each_has_its_own_frame():
     assert explorer.values == {"n": 3, "kind": "a", "flag": False}
 
 
+def test_disabled_controls_show_their_values_and_stay_grey():
+    controls = {"n": IntSlider(7, disabled=True), "flag": Checkbox(True, disabled=True)}
+    made, frames = record(bg.explore.Explorer(says, controls))
+    assert [(c["labels"], c["start"]) for c in made["controls"]] == [
+        (["7"], 0),
+        (["False", "True"], 1),
+    ]
+    assert frames["7", "True"]["grey"] == ["n", "flag"]
+
+
 def test_with_fewer_stops_each_combination_has_its_own_frame():
     explorer = bg.explore.Explorer(says, {name: IntSlider(37, max=999) for name in "xyz"})
     made, frames = record(explorer, "Set x to 123, then y to 456.")

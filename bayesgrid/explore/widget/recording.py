@@ -52,11 +52,12 @@ def record(
     """Return the explorer's controls with their stops, and a frame for each combination.
 
     The frames are in the order of `itertools.product`, in blocks of JSON that are compressed
-    by zlib and written in base64, about `most_bytes` in all at most. `progress` is told each
+    by zlib and written in base64, up to about `most_bytes` in all. `progress` is told each
     block's share of the work.
     """
     controls = list(explorer._controls.values())
-    movable = [c for c in controls if not c.widget.disabled or c.name in explorer._disabled]
+    locked = _locked(explorer)
+    movable = [c for c in controls if not (c.is_slider and c.name in locked)]
     dragged = [drag.control for drag in explorer._drags]
 
     def stops_for(frames: int) -> list[list[int]]:
@@ -93,6 +94,12 @@ def record(
     }
 
 
+def _locked(explorer: Explorer) -> list[str]:
+    """Return the names of the controls that are disabled at every setting."""
+    disabled = (name for name, widget in explorer.controls.items() if widget.disabled)
+    return [name for name in disabled if name not in explorer._disabled]
+
+
 def _affordable(explorer: Explorer, stops: list[list[int]], most_bytes: int) -> int:
     """Return how many frames keep to the limits, judging by a few blocks spread over them all."""
     keys = list(itertools.product(*stops))
@@ -107,11 +114,11 @@ def _affordable(explorer: Explorer, stops: list[list[int]], most_bytes: int) -> 
 
 
 def _block(explorer: Explorer, keys: Iterable[Key]) -> str:
-    frames = []
+    frames, locked = [], _locked(explorer)
     for key in keys:
         values = explorer._values_at(key)
         grey = [name for name, has_no_effect in explorer._disabled.items() if has_no_effect(values)]
-        frames.append(render_frame(explorer._scene_at, key) | {"grey": grey})
+        frames.append(render_frame(explorer._scene_at, key) | {"grey": locked + grey})
     text = json.dumps(frames, ensure_ascii=False, separators=(",", ":"))
     return b64encode(zlib.compress(text.encode(errors="replace"))).decode()
 
