@@ -41,7 +41,7 @@ class Goal(NamedTuple):
 
 
 TOTAL = Goal(np.array([-7.5, 0.1, 7.5]), 1e-5, 13, False)
-SHAPE = Goal(np.array([-11.5, -3.1, 2.9, 11.5]), 3e-6, 40, True)
+SHAPE = Goal(np.array([-11.5, -3.1, 2.9, 11.5]), 3e-6, 36, True)
 
 
 def centred(

@@ -199,6 +199,16 @@ def test_a_poor_grid_is_built_with_a_warning(priors, data, request_, message):
         assert bg.grid(priors, data, **request_).mass.sum() == approx(1)
 
 
+def test_a_chosen_grid_of_whole_numbers_needs_no_density_between_them():
+    priors = {"n": bg.Uniform(1, 50), "p": bg.Beta(2, 2)}
+    data = bg.ModelData([3, 5], lambda n, p: stats.binom(n, p))
+    with pytest.warns(bg.GridWarning, match="could not be checked"):
+        joint = bg.grid(priors, data, bounds={"n": (1, 50), "p": (0, 1)}, points=50)
+    n, p = joint.values["n"][:, None], joint.values["p"]
+    product = p * (1 - p) * stats.binom.pmf(3, n, p) * stats.binom.pmf(5, n, p)
+    assert joint.mass == approx(product / product.sum())
+
+
 STEEP = {"a": bg.Normal(0, 1), "b": bg.Normal(55, 1)}  # expit rounds to 1 beyond about 37.
 SCHOOLS = bg.ModelData([28, 8, -3, 7], lambda mean, std: stats.norm(mean, np.hypot(12, std)))
 

@@ -152,7 +152,6 @@ ROUTES = {
     "two lists": lambda model: of_a_sum(
         bg.posterior, model, bg.Discrete([-1, 1]), bg.Discrete([0, 0.1])
     ),
-    "two densities": lambda model: of_a_sum(bg.posterior, model, bg.Normal(0, 1), bg.Normal(0, 1)),
     "two on a grid": lambda model: of_a_sum(bg.grid, model, bg.Normal(0, 1), bg.Discrete([0, 0.1])),
 }
 
@@ -168,6 +167,15 @@ def test_a_mistake_in_the_model_is_raised(mistake, route, everywhere):
     wrong, error, words = MISTAKES[mistake]
     with pytest.raises(error, match=words):
         ROUTES[route](wrong if everywhere else lambda t: wrong(t) if t > 0.5 else stats.norm(t * X))
+
+
+@pytest.mark.parametrize(("mistake", "everywhere"), [("length", True), ("column", False)])
+def test_a_mistake_is_raised_under_two_densities(mistake, everywhere):
+    """Each case is slow, since a model that raises is called one pair at a time."""
+    wrong, error, words = MISTAKES[mistake]
+    model = wrong if everywhere else lambda t: wrong(t) if t > 0.5 else stats.norm(t * X)
+    with pytest.raises(error, match=words):
+        of_a_sum(bg.posterior, model, bg.Normal(0, 1), bg.Normal(0, 1))
 
 
 def test_a_hypothesis_with_no_likelihood_is_no_zero():

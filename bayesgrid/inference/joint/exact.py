@@ -30,7 +30,7 @@ class ExactJoint(JointDensity):
     def __init__(self, model: JointModel) -> None:
         super().__init__(model)
         with Watch(model) as watch:
-            self._integral = Integral(Plane(watch.log_product, model.variables), watch.check)
+            self._integral = Integral(Plane(watch.log_product, model.variables), watch.start_checks)
         self._integral.use(Plane(model.log_product, model.variables))
         self._log_total = self._integral.log_total
 

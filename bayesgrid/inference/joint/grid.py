@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from bayesgrid.common import checks
+from bayesgrid.common.functions import REJECTIONS
+from bayesgrid.distributions import UndefinedError
 from bayesgrid.inference.grid_warnings import GridWarning
 from bayesgrid.inference.joint.axes import round_range
 from bayesgrid.inference.joint.base import Joint
@@ -16,7 +18,6 @@ from bayesgrid.inference.joint.exact import ExactJoint
 from bayesgrid.inference.joint.grid_warnings import complaint
 from bayesgrid.inference.joint.model import JointModel
 from bayesgrid.inference.joint.table import JointGrid, three_steps
-from bayesgrid.inference.joint.trouble import InaccurateError
 from bayesgrid.numerics.plane_mesh import Axis
 
 USUAL_POINTS, MOST_PAIRS = 201, 10_000_001
@@ -69,8 +70,10 @@ def laid(model: JointModel, counts: dict[str, int], ends: dict[str, Any]) -> Joi
     mesh = three_steps(model, tuple(axes))
     try:
         message = complaint(mesh, truth or ExactJoint(model))
-    except InaccurateError:
-        message = "The true posterior could not be integrated, so this grid has not been checked."
+    except REJECTIONS as error:  # Trouble away from the grid's points does not spoil them.
+        if type(error) is UndefinedError:  # There is no posterior to approximate.
+            raise
+        message = f"This grid could not be checked against the true posterior. {error}"
     if message:
         warnings.warn(message, GridWarning, stacklevel=6)
     return JointGrid(model, mesh, {"points": counts, "bounds": ends})

@@ -12,7 +12,7 @@ from bayesgrid.inference.joint.model import JointModel
 from bayesgrid.numerics import plane
 from bayesgrid.numerics.find_mass import NoMassError
 
-_USUAL_PAIRS, _MOST_PAIRS = 10_000, 3_000_000
+_USUAL_PAIRS, _MOST_PAIRS = 7000, 3_000_000
 
 
 class InaccurateError(UndefinedError):
@@ -42,12 +42,12 @@ class Watch:
         if self._count > self._most:
             raise plane.TooRoughError
         if self._count > self._next_check:
-            self.check()
+            self._model.check(self._tried)
+            self.start_checks()
         return logs
 
-    def check(self) -> None:
-        """Check now, and whenever the pairs have doubled. The highest peak must have been found."""
-        self._model.check(self._tried)
+    def start_checks(self) -> None:
+        """Check on the way, if many more pairs are tried. The highest peak must have been found."""
         self._next_check = max(2 * self._count, _USUAL_PAIRS)
 
     def __enter__(self) -> "Watch":
@@ -56,11 +56,11 @@ class Watch:
     def __exit__(self, _: Any, error: BaseException | None, __: Any) -> None:
         try:
             if error is None:
-                self.check()
+                self._model.check(self._tried)
             elif self._where and isinstance(error, NoMassError):
                 raise NoMassError(f"The posterior is zero{self._where}, whatever the other value.")
             elif isinstance(error, plane.IntegralError | NoMassError):
-                self.check()
+                self._model.check(self._tried)
                 raise _reason(self._model, error, self._where)
         except ValueError as explained:
             raise explained from None
