@@ -5,11 +5,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import cycle
 from pathlib import Path
 
 from timing import print_header, print_row
 
-NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+LECTURES = sorted(Path(__file__).parents[1].glob("notebooks/[0-9]*.ipynb"))
 COMMAND = Path(sys.executable).with_name("bayesgrid")
 
 
@@ -23,15 +24,16 @@ def main() -> None:
     print_header("command", "lectures", "seconds")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        print_row("`lab --copy-only`", "10", seconds("lab", folder / "copy", "--copy-only"))
-        print_row("`links`", "10", seconds("links", "https://github.com/OWNER/REPO"))
-        print_row("`handouts`", "10", seconds("handouts", folder / "copy", "--out", folder / "10"))
-        for lecture in NOTEBOOKS.glob("0*.ipynb"):
-            for digit in "123456789":
-                shutil.copy(lecture, folder / "copy" / f"{digit}{lecture.name}")
-        print_row(
-            "`handouts`", "100", seconds("handouts", folder / "copy", "--out", folder / "100")
-        )
+        copy, count = folder / "copy", str(len(LECTURES))
+        print_row("`lab --copy-only`", count, seconds("lab", copy, "--copy-only"))
+        print_row("`links`", count, seconds("links", "https://github.com/OWNER/REPO"))
+        print_row("`course`", count, seconds("course", folder / "own"))
+        print_row("`check`", count, seconds("check", *LECTURES))
+        handouts = "handouts", "--still", copy, "--out"
+        print_row("`handouts --still`", count, seconds(*handouts, folder / "few"))
+        for number, lecture in zip(range(len(LECTURES), 100), cycle(LECTURES)):
+            shutil.copy(lecture, copy / f"{number}-{lecture.name}")
+        print_row("`handouts --still`", "100", seconds(*handouts, folder / "many"))
 
 
 if __name__ == "__main__":
