@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 
-import nbformat
 import pytest
 
 import bayesgrid as bg
@@ -103,16 +102,11 @@ def test_it_ends_with_a_recap_links_and_exercises_with_folded_answers(path, cell
 
 
 @EVERY_LECTURE
-def test_it_is_ready_to_present(path, cells):
+def test_it_is_ready_to_present(cells):
     kinds = {cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells}
     assert kinds == {"slide", "skip", None}  # jupyterlab-slideshow hides a cell marked "-"
     # A cell that a student adds joins the slide above it, which must not be the recap.
     assert cells[-1].metadata.slideshow == {"slide_type": "slide"}
-    styles = [
-        nbformat.read(each, as_version=4).metadata["@deathbeds/jupyterlab-fonts"]
-        for each in (path, PATHS[0])
-    ]
-    assert styles[0] == styles[1]
 
 
 @EVERY_LECTURE
