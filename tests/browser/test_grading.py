@@ -136,7 +136,7 @@ def test_feedback_opens_under_canvas_s_name_and_a_comment_stays_text(lab, handed
     returned = tmp_path / "student" / "coin.ipynb"
     write_whole(returned, importers.canvas_feedback(out / "upload-feedback.zip")["101", "9001"])
     with lab.open(returned, size=(1280, 2000)) as notebook:
-        boxes = notebook.page.locator(".jp-RenderedMarkdown .alert")
+        boxes = notebook.page.locator(".jp-RenderedMarkdown .bayesgrid-feedback")
         boxes.last.locator("mjx-container").wait_for()
         assert "4.5 of 6" in boxes.first.inner_text() and boxes.count() == 4
         assert boxes.last.locator("mjx-container").count() == 1

@@ -101,9 +101,11 @@ class Outcome:
     @property
     def mistake_ids(self) -> list[str]:
         """The ids of the marks for everyone that reach this answer, its present hint's last."""
+        if self.state is not State.WRONG:
+            return []
         own = [mistake_id(self.hint)] if self.hint else []
         earlier = [each for each in self.old_ids if each.startswith("m") and each not in own]
-        return earlier + own if self.state is State.WRONG else []
+        return earlier + own
 
 
 @dataclass(frozen=True)

@@ -86,12 +86,14 @@ class Marking:
         return [self.result(result) for result in self.book.results]
 
     def result(self, result: Result) -> Result:
-        indices = range(len(result.outcomes))
-        return result.with_graded(outcomes=tuple(self.outcome(result, n) for n in indices))
+        outcomes = tuple(self.outcome(result, index) for index in range(len(result.outcomes)))
+        return result if outcomes == result.outcomes else result.with_graded(outcomes=outcomes)
 
     def outcome(self, result: Result, index: int) -> Outcome:
         """A student's outcome on one question, with its mark, or reopened by an earlier one."""
         outcome = result.outcomes[index]
+        if outcome.state is State.RIGHT and (index, result.student) not in self._placed:
+            return outcome  # the commonest case, kept quick for the desk
         own = self.rows[Target.answer(result, outcome)]
         for mistake in outcome.mistake_ids:
             outcome = self._apply(self._shared[index, mistake], outcome)

@@ -12,7 +12,7 @@ from nbformat.v4 import new_notebook
 from bayesgrid.homework.check.record import digest
 from bayesgrid.homework.grade.folder import Folder
 from bayesgrid.homework.grade.report.pages import templates
-from bayesgrid.homework.grade.results import Book, Outcome, Result
+from bayesgrid.homework.grade.results import Book, Result
 from bayesgrid.homework.notebooks import (
     CHECK_LINE,
     FEEDBACK_TAG,
@@ -24,16 +24,13 @@ from bayesgrid.homework.notebooks import (
 
 def feedback_notebook(folder: Folder, book: Book, result: Result) -> str:
     """The notebook as JSON. The feedback on an answer that it does not hold goes on top."""
-
-    def answered(notebook: NotebookNode) -> int:
-        return sum(_place(o, notebook.cells) >= 0 for o in result.outcomes)
-
-    notebook = max(_own_notebooks(folder, result), key=answered, default=None) or new_notebook()
+    candidates = _own_notebooks(folder, result)
+    notebook, places = max(candidates, key=lambda pair: len(pair[1]), default=(new_notebook(), {}))
     macros: Any = templates.get_template("feedback-cells.html").module
     below = defaultdict(list)
     below[-1].append(macros.score(book, result))
     for outcome in result.outcomes:
-        below[_place(outcome, notebook.cells)].append(macros.answer(outcome))
+        below[places.get(outcome.question.name, -1)].append(macros.answer(outcome))
     has_ids = notebook.get("nbformat_minor", 0) >= 5
     cells = []
     for place, own in enumerate([None, *notebook.cells], -1):
@@ -43,23 +40,32 @@ def feedback_notebook(folder: Folder, book: Book, result: Result) -> str:
     return json.dumps({**notebook, "cells": cells})
 
 
-def _own_notebooks(folder: Folder, result: Result) -> Iterator[NotebookNode]:
-    for file in () if result.version.fault else result.version.notebooks:
-        with suppress(ValueError, AttributeError, TypeError, FileNotFoundError):
-            if file.path:
-                yield without_feedback(parse_notebook((folder.handed_in / file.path).read_bytes()))
+def _own_notebooks(folder: Folder, result: Result) -> Iterator[tuple[NotebookNode, dict[str, int]]]:
+    """Each graded notebook that can be read, with the places of its answers."""
+    for file in result.version.notebooks:
+        if file.path and not result.version.fault:
+            with suppress(ValueError, AttributeError, TypeError, FileNotFoundError):
+                content = (folder.handed_in / file.path).read_bytes()
+                notebook = without_feedback(parse_notebook(content))
+                yield notebook, _places(notebook.cells, result)
 
 
-def _place(outcome: Outcome, cells: list[NotebookNode]) -> int:
-    """The place of a question's check or written answer; -1 if it is not among the cells."""
-    name = outcome.question.name
-    texts = {part.text for part in outcome.work if part.kind in ("markdown", "code")}
+def _places(cells: list[NotebookNode], result: Result) -> dict[str, int]:
+    """The place of each question's check or written answer, if it is among the cells."""
+    by_name, by_check, by_text = {}, {}, {}
     for place, cell in enumerate(cells):
-        if outcome.question.checked and name in CHECK_LINE.findall(cell.source):
-            return place
-    with_text = [place for place, cell in enumerate(cells) if cell.source.strip() in texts]
-    named = [n for n, cell in enumerate(cells) if grading_metadata(cell).get("grade_id") == name]
-    return max(named or with_text, default=-1)
+        by_name[str(grading_metadata(cell).get("grade_id"))] = place
+        by_text[cell["source"].strip()] = place
+        by_check |= dict.fromkeys(CHECK_LINE.findall(cell["source"]), place)
+    retyped = {
+        outcome.question.name: by_text[part.text]
+        for outcome in result.outcomes
+        for part in outcome.work
+        if part.text in by_text
+    }
+    found = retyped | by_name | by_check
+    names = {outcome.question.name for outcome in result.outcomes}
+    return {name: place for name, place in found.items() if name in names}
 
 
 def _cell(html: str, number: int, has_id: bool) -> dict[str, object]:

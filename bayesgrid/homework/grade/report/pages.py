@@ -8,6 +8,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from bayesgrid.homework.check import message
 from bayesgrid.homework.grade.folder import Folder
 from bayesgrid.homework.grade.judge.work import PICTURE_TYPES
 from bayesgrid.homework.grade.report.markup import render, render_for_cell, text_for_cell
@@ -43,6 +44,7 @@ templates.filters.update(
     tone=tone,
     data_url=_data_url,
 )
+templates.globals["message"] = message
 
 
 def instructor_page(folder: Folder, book: Book, results: list[Result], notes: list[str]) -> str:
