@@ -1,6 +1,7 @@
 """Reading notebooks, and the nbgrader metadata of their cells."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import nbformat
@@ -29,22 +30,18 @@ def parse_notebook(content: bytes) -> NotebookNode:
     raise ValueError("It is not a whole Jupyter notebook: it is cut off, or another kind of file.")
 
 
-def without_feedback(notebook: NotebookNode) -> NotebookNode:
-    """Remove the cells that `grade` added, from feedback that a student has handed in again."""
-    notebook.cells = [
-        cell
-        for cell in notebook.cells
-        if FEEDBACK_TAG not in cell.metadata or cell.metadata[FEEDBACK_TAG] != digest(cell.source)
-    ]
-    return notebook
+def is_feedback(cell: Mapping[str, Any]) -> bool:
+    """Whether `grade` added this cell, as in feedback that a student has handed in again."""
+    tag = cell["metadata"].get(FEEDBACK_TAG)
+    return tag is not None and tag == digest("".join(cell["source"]))
 
 
 def is_setup(cell: NotebookNode) -> bool:
     return cell.cell_type == "code" and bool(SETUP_LINE.search(cell.source))
 
 
-def grading_metadata(cell: NotebookNode) -> dict[str, Any]:
-    return dict(cell.metadata.get("nbgrader") or {})
+def grading_metadata(cell: Mapping[str, Any]) -> dict[str, Any]:
+    return dict(cell["metadata"].get("nbgrader") or {})
 
 
 def positions(cells: list[NotebookNode], wanted: list[NotebookNode]) -> list[int]:

@@ -10,7 +10,7 @@ import numpy as np
 from bayesgrid.common.types import Array
 from bayesgrid.distributions import Discrete, Distribution, Draws
 
-# An answer is tabulated finely, and read off at the few quantiles that a key keeps.
+# An answer's CDF is stored at many points, and interpolated at the key's few quantiles.
 ANSWER_LEVELS = np.array([0.001, *np.arange(1, 200) / 200, 0.999])
 KEY_LEVELS = np.array([0.01, 0.025, *np.arange(1, 20) / 20, 0.975, 0.99])
 
@@ -35,7 +35,7 @@ class CdfTable:
             points = np.unique(np.quantile(distribution.values, levels, method="inverted_cdf"))
             values, counts = np.unique(distribution.values, return_counts=True)
             mass = counts[values.searchsorted(points)] / distribution.size
-        # Six digits of the spread: the later ones differ between machines.
+        # Round to six significant digits of the spread, since later digits differ between machines.
         spread = np.ptp(points)
         digits = 6 + math.ceil(math.log10(np.abs(points).max() / spread)) if spread else 10
         return cls(

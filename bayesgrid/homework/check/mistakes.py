@@ -57,7 +57,7 @@ def general_hint(given: Array, right: Array, within: Array) -> str:
     def matches(numbers: Array, tolerances: float = 1) -> bool:
         return bool(np.all(abs(numbers - right) <= tolerances * within + 2e-8 * abs(right).max()))
 
-    if np.all(given == 0) or np.all(given == 1):  # many unrelated slips give these
+    if np.all(given == 0) or np.all(given == 1):  # many unrelated mistakes give 0 or 1
         return ""
     proportions = np.all((right >= 0) & (right <= 1))
     percent = matches(given / 100) or (given.max() > 1 and is_rounded(given, 100 * right, [0]))

@@ -4,6 +4,7 @@ import argparse
 import os
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -107,7 +108,6 @@ def _positive(text: str) -> int:
 
 
 def _grade(arguments: argparse.Namespace) -> None:
-    from bayesgrid.homework.grade.batch import grade
     from bayesgrid.homework.release.master import load_master
 
     out = arguments.out or results_path(arguments.master)
@@ -115,7 +115,10 @@ def _grade(arguments: argparse.Namespace) -> None:
         raise ValueError("Name a folder for the results with --out.")
     if not arguments.submissions.exists():
         raise ValueError(f"There is no folder or zip file called {arguments.submissions}.")
-    assignment = load_master(arguments.master)
+    with ThreadPoolExecutor(1) as thread:  # the master runs while the grader is imported
+        loading = thread.submit(load_master, arguments.master)
+        from bayesgrid.homework.grade.batch import grade
+    assignment = loading.result()
     if arguments.rerun:
         print("Running the students' code with your permissions: this is no sandbox.")
     results, notes = grade(

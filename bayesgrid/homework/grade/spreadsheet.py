@@ -18,7 +18,7 @@ from bayesgrid.common.names import plain
 COMMA_ADVICE = "Put quotation marks around any cell that holds a comma."
 # Where a formula could start. In much of the world a spreadsheet also splits cells at semicolons.
 _FORMULA = r"""(?:^|(?<=[;\t\r\n])){}(?=[\s"']*(?:[=+@]|-(?!\Z)))"""
-# Text that is not Unicode is read as Windows-1252. Mac Roman, read so, gives these odd letters.
+# Text that is not Unicode is read as Windows-1252. Mac Roman text then shows these letters.
 _MISREAD = re.compile(r"[a-z][ŠŒŽŸÀ-Þ†‡ˆ‰‹˜]|[ŠŒŽŸ†‡ˆ‰‹˜šƒ][a-z]|\s[ˆŽ]\s")
 
 

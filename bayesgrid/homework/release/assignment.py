@@ -123,7 +123,7 @@ class Assignment:
         cell.metadata.update(deletable=False, editable=False, jupyter={"source_hidden": True})
         return cell
 
-    @property
+    @cached_property
     def data_files(self) -> list[Path]:
         """The files in or below the master's folder that the students' code names."""
         code = "\n".join(cell.source for cell in self.cells if cell.cell_type == "code")

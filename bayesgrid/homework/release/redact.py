@@ -13,7 +13,7 @@ from bayesgrid.homework.notebooks import grading_metadata
 
 TEXT_STUB = "YOUR ANSWER HERE"
 _KINDS = "SOLUTION|HIDDEN TESTS|MARK SCHEME"
-# nbgrader takes the capitals anywhere in a line. A line that is nothing else counts in any case.
+# A marker in capitals counts anywhere in a line, as in nbgrader; alone on its line, in any case.
 MARKER = re.compile(rf"(BEGIN|END) ({_KINDS})|(?i:^\W*(BEGIN|END)\s+({_KINDS})\W*$)")
 _MARKERS = [f"{edge} {kind}" for edge in ("BEGIN", "END") for kind in f"{_KINDS}|DATA".split("|")]
 
@@ -105,7 +105,7 @@ def _code_stub(solution: str, used: set[str]) -> str:
     indent = next((m[1] for m in re.finditer(r"^([ \t]*)[^\s#]", solution, re.M)), "")
     try:
         tree = ast.parse(textwrap.dedent(solution))
-    except SyntaxError:  # IPython's own syntax, or part of a statement
+    except SyntaxError:  # it is IPython syntax, or only part of a statement
         tree = ast.parse("")
     lines = list(dict.fromkeys(_placeholders(tree, used)))
     if "return ..." in lines:

@@ -26,7 +26,7 @@ def needed(sources: Iterable[str]) -> set[str]:
 def _parse(source: str) -> list[ast.stmt]:
     try:
         return ast.parse(TransformerManager().transform_cell(source)).body
-    except SyntaxError:  # running the master reports it
+    except SyntaxError:  # the error is reported when the master is run
         return []
 
 

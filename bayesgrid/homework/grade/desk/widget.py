@@ -42,7 +42,7 @@ class Desk(anywidget.AnyWidget):
         self._publisher = Publisher(graded)
         self._timer = threading.Timer(0, self._publish)
         self._turn = 0
-        # While a thread writes the reports, each file operation waits this long (5 ms by default).
+        # A shorter thread switch interval keeps the keys quick while the reports are written.
         sys.setswitchinterval(0.0005)
         super().__init__()
         self.on_msg(self._receive)

@@ -158,7 +158,7 @@ def _choose_readings(
     def unlikeliness(origin: Origin) -> tuple[bool, bool, float, bool, int]:
         gap = abs(math.log(int(origin.attachment) / usual)) if usual else 0
         unknown, repeated = origin.id not in known_ids, uses[origin.attachment] > 1
-        # Failing those, a short number or one that many files share is part of a group's name.
+        # A short or widely shared number is likelier part of a group's name than an id.
         return unknown, repeated, gap, len(origin.id) < 3, users[origin.id]
 
     return {file: min(each, key=unlikeliness) for file, each in readings.items()}

@@ -18,7 +18,7 @@ from bayesgrid.homework.grade.judge.submitted import SubmittedCells
 from bayesgrid.homework.grade.judge.variants import Identity
 from bayesgrid.homework.grade.judge.written import read_written
 from bayesgrid.homework.grade.results import KeptFile, Outcome, QuestionText, State, answer_id
-from bayesgrid.homework.notebooks import SETUP_LINE, parse_notebook, without_feedback
+from bayesgrid.homework.notebooks import SETUP_LINE, is_feedback, parse_notebook
 from bayesgrid.homework.release.assignment import Assignment
 
 
@@ -42,8 +42,9 @@ def read_copy(content: bytes, assignment: Assignment) -> NotebookNode:
     try:
         names = _assignment_names(notebook)
         if assignment.name in names or read_records(notebook, assignment.name):
-            return without_feedback(notebook)
-    except (AttributeError, TypeError):
+            notebook.cells = [cell for cell in notebook.cells if not is_feedback(cell)]
+            return notebook
+    except (AttributeError, KeyError, TypeError):
         raise ValueError("It is a damaged notebook.") from None
     other = f"a copy of {min(names)[:50]}, " if names else ""
     raise WrongAssignmentError(f"It is {other}not {assignment.name}.")
@@ -130,7 +131,9 @@ def _judge_notebook(
 def _edit_notes(submitted: SubmittedCells) -> list[str]:
     """Notes on changes to the checks or the given cells, whether or not a score changes."""
     notes = []
-    expect = re.compile(rf"\b{submitted.assignment.variable}\.expect\(")  # not a distribution's
+    expect = re.compile(
+        rf"\b{submitted.assignment.variable}\.expect\("
+    )  # SciPy has an expect() too
     if any(cell.cell_type == "code" and expect.search(cell.source) for cell in submitted.cells):
         notes.append("It sets keys with expect(), as only the master does.")
     elif edited := [

@@ -133,7 +133,7 @@ def _reconcile(files: tuple[Outcome, ...]) -> Outcome:
             files, key=lambda each: (each.state is State.WRONG_ASSIGNMENT, each.points is not None)
         )
     first, *rest = {each.answer_id: each for each in answered}.values()
-    # A wrong answer stays open too, while a file that was not run or read might hold a better.
+    # A wrong answer stays open while a file that was not run or read may hold the right one.
     unknown = any(
         each.points is None and each.state is not State.WRONG_ASSIGNMENT for each in files
     )

@@ -17,17 +17,19 @@ class SubmittedCells:
 
     def __init__(self, assignment: Assignment, cells: list[NotebookNode]) -> None:
         self.assignment, self.cells = assignment, cells
+        self._released_ids = {cell["id"] for cell in assignment.cells}
+        self._released_sources = {cell["source"] for cell in assignment.cells}
         self._restore_ids()
         self._copies = defaultdict(list)
         names = {grading_metadata(cell).get("grade_id"): cell["id"] for cell in assignment.cells}
-        for cell in cells:  # a copy of a cell keeps only its metadata
+        for cell in cells:  # a copied cell has a new id, but the same grade_id
             name = grading_metadata(cell).get("grade_id")
             for released_id in {cell.get("id"), name and names.get(name)}:
                 self._copies[released_id].append(cell)
         self._added: dict[str, list[NotebookNode]] = {q.name: [] for q in assignment.questions}
         ends = {question.cell.id: question.name for question in assignment.questions}
         owners, owner = {}, None
-        for released in reversed(assignment.cells):  # each belongs to the next question to end
+        for released in reversed(assignment.cells):  # a cell goes with the next check or answer
             owner = owners[released.id] = ends.get(released.id, owner)
         owner = None
         for cell in cells:
@@ -47,9 +49,8 @@ class SubmittedCells:
 
     def is_added(self, cell: NotebookNode) -> bool:
         """Whether a cell neither came with the assignment nor is a copy of one that did."""
-        return not cell.metadata.get("nbgrader") and not any(
-            cell.get("id") == own.id or cell.source == own.source for own in self.assignment.cells
-        )
+        is_released = cell.get("id") in self._released_ids or cell.source in self._released_sources
+        return not (is_released or cell.metadata.get("nbgrader"))
 
     def added(self, question: Question) -> list[NotebookNode]:
         """The cells that the student added between this question's text and the next one's."""
@@ -99,8 +100,7 @@ class SubmittedCells:
 
     def _restore_ids(self) -> None:
         """Match a cell to a missing one by its grade_id, its text, or the question it checks."""
-        released = self.assignment.cells
-        ids = {cell.id for cell in released}
+        released, ids = self.assignment.cells, self._released_ids
         unknown = [cell for cell in self.cells if cell.get("id") not in ids]
         if not unknown:
             return

@@ -33,7 +33,7 @@ class Identity:
 
     def _right_for_others(self) -> list[str]:
         """Name the variant that most wrong answers fit, of those that no named mistake explains."""
-        if not self.variant:
+        if not (self.variant and self.assignment.variants[1:]):
             return []
         questions = defaultdict(list)
         for record in self.records:

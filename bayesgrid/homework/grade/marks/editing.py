@@ -94,7 +94,7 @@ class Editing(Marking):
             return "restored"
         left = [Entry(), *(Entry(*each["after"]) for each in edits)]
         opened = max((n for n, each in enumerate(edits, 1) if each["edit"] in present), default=0)
-        # The desk meant to replace what the spreadsheet opened, and any of its entries shown since.
+        # `known` holds the entries that the marker had seen, and so meant to replace.
         replaced = {Entry(*each["before"]) for each in edits[opened:]} - set(left[opened + 1 :])
         known = {Entry(), desk, left[opened], Entry(*edits[opened]["before"]), *replaced}
         rows = self.rows.get(target) or [self.add_row(target)]

@@ -42,7 +42,7 @@ class Canvas(Roster):
                 )
             else:
                 other_rows.append(cells)
-        # The row of points possible is known by its number, since its first cell is translated.
+        # "Points Possible" is translated, so that row is found by the number in our column.
         points = [row for row in other_rows if not math.isnan(number(row[self._index]))][:1]
         self._check_maximum(points[0][self._index] if points else "")
         self._top_rows += points

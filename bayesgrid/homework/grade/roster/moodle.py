@@ -47,7 +47,7 @@ class Moodle(Roster):
                 "and download the worksheet again."
             )
         self._check_maximum(maximum)
-        # Moodle would replace newer feedback comments by this file's. They follow the last time.
+        # Moodle would replace newer comments by this file's. They follow "Last modified".
         times = [i for i in self._kept if all(_TIME.fullmatch(cells[i]) for cells in rows)]
         end = max((i for i in times if i > self._index + 1), default=len(titles))
         self._kept = [i for i in self._kept if i <= end and titles[i] != "feedback comments"]
