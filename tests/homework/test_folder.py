@@ -149,8 +149,8 @@ def test_results_that_cannot_be_added_to_are_refused(command, saved, tmp_path, c
         command({"bo.ipynb": saved})
 
 
-# out0 was written by bayesgrid 0.1, and out1 and out2 by 0.2 in results format 1. Never
-# regenerate them.
+# out0 was written by bayesgrid 0.1, out1 and out2 by 0.2 in results format 1, and out3 in results
+# format 2. Never regenerate them.
 FROZEN = {
     "leeann_101": ["2", "0.5", "2.5"],
     "ngbo_102": ["1.5", "0", "not yet marked"],
@@ -216,6 +216,16 @@ def test_a_folder_from_0_2_with_a_student_twice_and_a_wrong_file_is_mended(comma
         }
     assert "Cy's first" in Session(Folder(out)).view()["html"]["answer"]
     assert list(canvas_feedback(out / "upload-feedback.zip")) == [("101", "9001"), ("102", "9002")]
+
+
+def test_a_folder_in_results_format_2_opens_whole(command, tmp_path):
+    out = shutil.copytree(HERE / "out3", tmp_path / "out")
+    earlier = Session(Folder(out)).outcome.earlier
+    assert (earlier.mark, earlier.outcome.work[0].text) == ("2.5", "Ann's first")
+    rows, printed = command({"bng.ipynb": saying("Bo's third")})  # his first was chosen
+    assert scores(rows) == {"leeann_101": ["2", "0", "reopened"], "ngbo_102": ["2", "0.5", "1"]}
+    assert list(canvas_feedback(out / "upload-feedback.zip")) == [("102", "9002")]
+    assert "edited" not in printed
 
 
 @pytest.mark.parametrize("name", ["gradebook.csv", "upload-grades.csv"])
