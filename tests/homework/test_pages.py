@@ -63,6 +63,7 @@ def test_names_and_answers_stay_text(run_grade, saved, tmp_path):
         "$\\text{&lt;b&gt;}$ and $\\text{</math><b>}$",
         '$\\color{red" onclick="x}{a}$',
         "$\\def\\a{\\a\\a}\\a$ $\\frac{$ $x^^$",
+        "~~~&#xe000;6&#xe001;\n$a$\n~~~\n[a](\ud800)",
         "> " * 3000 + "[" * 3000,
     ],
 )

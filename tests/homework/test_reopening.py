@@ -99,3 +99,11 @@ def test_an_old_spreadsheet_cannot_erase_an_earlier_mark(
         rows = run_grade(files, with_points(coin, q3=5 if change == "points" else 3))
         assert rows["ann"]["q3"] == "reopened"
         marks.write_bytes(opened)
+
+
+def test_a_typed_mark_can_be_typed_again_for_a_new_total(run_grade, coin, tmp_path):
+    marks = tmp_path / "out" / "marks.csv"
+    run_grade({"ann.ipynb": saying("One")})
+    for expected in ("reopened", "2"):
+        marks.write_bytes(marks.read_bytes() + b"ann,q3,2\r\n")
+        assert run_grade({}, with_points(coin, q3=5))["ann"]["q3"] == expected

@@ -89,14 +89,15 @@ class Homework:
             The value that each mistake leads to, under a built-in name such as ``"swapped"`` or
             under a hint of your own, written as a sentence.
         earlier : optional
-            If you reword a question after handing it out, its right answer in those copies.
+            If you reword a question after handing it out, its right answer in those copies. It
+            gets the default tolerance.
         """
         self.step(question, value, using=using, mistakes=mistakes)
         right, wrong = self._steps[question]
         within = _apply(within, self._steps[using][0]) if using else within
         key = Key.build(right, within, wrong)
         if earlier is not None:
-            key = replace(key, earlier=Key.build(earlier, within, {}))
+            key = replace(key, earlier=Key.build(earlier, None, {}))
         # Drop an earlier mistake that gives the right answer here, if another check catches it.
         carried = map(hint_for, self._steps[using][1] if using else ())
         others = [other for name, other in self.keys.items() if name != question]

@@ -173,7 +173,10 @@ class Marking:
                 raise self.marks.sheet.fault(row.line, problem)
             return number(row.out_of)
         name = f"{loose(row.student)}|{question.name}|{row.answer_id}|{number(mark):g}"
-        return self.totals.setdefault(name, self.book.totals.get(name, question.points))
+        while name in self.totals:  # the same mark again, perhaps for a later answer
+            name += "+"
+        self.totals[name] = self.book.totals.get(name, question.points)
+        return self.totals[name]
 
     def _tie(self, row: Row, outcome: Outcome) -> str:
         """The id of the answer that a row is for.

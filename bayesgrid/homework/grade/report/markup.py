@@ -15,16 +15,16 @@ _REFUSED = re.compile(
     r"\\([gex]?def|let\b|(re)?new(command|environment)|DeclareMath|href|style|class|css|require)"
 )
 # As in JupyterLab, a formula may have spaces inside its delimiters, but no empty line.
-_INSIDE = r"(?:\\.|(?!\n\s*\n)[^\\])+?"
+_INSIDE = r"(?:\\.|(?!\n\s*\n)[^\\]){1,2000}?"
 _FORMULA = re.compile(
-    rf"""(?P<ticks>`+)(?s:.+?)(?P=ticks) | \\\$  # code, and an escaped dollar, are passed over
+    rf"""(?<!`)(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`) | \\\$  # code and \$ are passed over
     | \$\$(?P<block>{_INSIDE})\$\$ | \\\\\[(?P<bracketed>{_INSIDE})\\\\\]
     | \$(?P<inline>{_INSIDE})\$ | \\\\\((?P<parenthesised>{_INSIDE})\\\\\)
     | (?P<environment>\\begin\{{(?P<name>[a-z]+\*?)\}}{_INSIDE}\\end\{{(?P=name)\}})""",
     re.X | re.S,
 )
 # While Markdown is parsed, each formula stands in hexadecimal between two private-use characters.
-_HIDDEN = re.compile("\ue000([0-9a-f]*)\ue001")
+_HIDDEN = re.compile("\ue000((?:[0-9a-f]{2})*)\ue001")
 # The converter knows only align* among the environments that set equations below each other.
 _ALIGNED = re.compile(r"(\\begin|\\end)\{(?:align|aligned|eqnarray|gather|gathered|multline)\*?\}")
 _SINGLE = re.compile(r"\\(?:begin|end)\{equation\*?\}")
@@ -104,10 +104,11 @@ def _render(markdown: mistune.Markdown, text: str) -> Markup:
     def hide(match: re.Match[str]) -> str:
         if match["ticks"] or match[0] == r"\$":
             return match[0]
-        return f"\ue000{match[0].encode(errors='replace').hex()}\ue001"
+        return f"\ue000{match[0].encode().hex()}\ue001"
 
+    text = text.replace("\ue000", "").encode(errors="replace").decode()
     try:
-        html = str(markdown(_FORMULA.sub(hide, text.replace("\ue000", ""))))
+        html = str(markdown(_FORMULA.sub(hide, text)))
     except RecursionError:
         return Markup("<pre>{}</pre>").format(text)
     # Those that are left stood in code or inside a tag, and are shown as they were typed.
@@ -115,7 +116,7 @@ def _render(markdown: mistune.Markdown, text: str) -> Markup:
 
 
 def _typed(hidden: re.Match[str]) -> str:
-    return bytes.fromhex(hidden[1]).decode()
+    return bytes.fromhex(hidden[1]).decode(errors="replace")
 
 
 @lru_cache(maxsize=1024)
