@@ -92,7 +92,9 @@ OTHER_WAYS = {
         "table = stats.norm.pdf(mu, 350, 20)\n"
         "for weight in weights:\n    table *= stats.norm.pdf(weight, mu, sigma)\n"
         "mean_post = bg.Discrete(mu[0], table.sum(axis=0))",
-        "q6": "choice = '(c)'",
+        "q6": "low, high = stats.norm.interval(0.89, weights.mean(), stats.sem(weights))\n"
+        "below = np.interp([low, high], mu[0] + 1 / 3, mean_post.mass.cumsum())\n"
+        "choice = [high - low, below[1] - below[0]]",
         "q7": "p_pass = table[mu - 1.645 * sigma >= 340].sum() / table.sum()",
     },
     "hw0": {
@@ -209,6 +211,21 @@ def test_a_copy_from_the_first_release_still_grades(name, right, slip, lost, shi
     assert (row["status"], row["notes"]) == ("not yet marked", "")
 
 
+def test_a_copy_of_homework_4_that_asked_for_a_letter_still_grades(shipped, run_grade):
+    copy, assignment = FORMAT1.with_name("format2") / "hw4-copy.ipynb", shipped("hw4")
+    work = solutions("hw4") | {"q6": "choice = 'C'"}
+    slips = {"q6": "choice = 'B'", "q7": "p_pass = 0.99"}
+    files = {
+        f"{student}.ipynb": run_all(answer(with_id(read(copy), student), **answers))
+        for student, answers in (("ann", work), ("bob", work | slips))
+    }
+    rows = run_grade(files, assignment)
+    assert rows["ann"]["notes"] == ""
+    for question in assignment.questions[:7]:
+        assert float(rows["ann"][question.name]) == question.points
+        assert float(rows["bob"][question.name]) == question.points * (question.name not in slips)
+
+
 # (assignment, right code, what a student writes instead, the checks that must notice, their words)
 SLIPS = [
     ("hw0", "(1 - specificity)", "specificity", "q1 q2", "specificity"),
@@ -288,6 +305,7 @@ SLIPS = [
     ("hw4", "hours / 24", "1", "q2 q3 q4", "whole day"),
     ("hw4", "hours / 24", "hours", "q2 q3 q4", "in hours"),
     ("hw4", "bg.Uniform(0, 20)", "bg.Density(lambda s: 1 / s, 0, 20)", "q7", "prior 1/σ"),
+    ("hw4", "ddof=1", "ddof=0", "q6", "Divide by 5"),
     ("hw4", "at_least=mites", "above=mites", "q2", "Use ≥"),
     ("hw4", 'joint.marginal("mean")', "joint.given(std=weights.std(ddof=1))", "q5", "one slice"),
     ("hw4", ' - 1.645 * pairs["std"]', "", "q7", "also depend on σ"),
