@@ -68,6 +68,7 @@ def test_a_chosen_grid_is_the_three_steps_by_hand(data, order):
     priors = dict(list(PROPER.items())[::order])
     joint = bg.grid(priors, data, bounds=GOOD_BOUNDS, points={"mean": 81, "std": 49})
     assert joint.mass == approx(mass if order == 1 else mass.T)
+    assert np.exp(joint.log_density) == approx(joint.mass / mass.max())
     assert joint.marginal("std").mass == approx(mass.sum(axis=0))
     assert joint.given(std=1).mass == approx(mass[:, 8] / mass[:, 8].sum())
     assert joint.mode() == {"mean": 10.0, "std": 0.8}

@@ -51,6 +51,8 @@ class Joint(Immutable, ABC):
     mass : numpy.ndarray
         On a grid, the probability of each pair: a row for each value of the first parameter,
         and a column for each value of the second.
+    log_density : numpy.ndarray
+        On a grid, the log of the posterior's height at each pair, less that of the highest.
 
     Examples
     --------
@@ -103,7 +105,7 @@ class Joint(Immutable, ABC):
         return dict(zip(self.parameters, priors, strict=True))
 
     def __getattr__(self, name: str) -> Any:
-        if name in ("values", "mass"):
+        if name in ("values", "mass", "log_density"):
             raise AttributeError(_ON_GRIDS_ONLY.format(f".{name}"))
         if not name.startswith("_") and callable(getattr(Distribution, name, None)):
             raise AttributeError(

@@ -6,7 +6,8 @@ import warnings
 import numpy as np
 
 from bayesgrid.common.types import Array
-from bayesgrid.distributions import Discrete, Distribution
+from bayesgrid.distributions import Discrete, Distribution, Normal
+from bayesgrid.distributions.base import Seed
 from bayesgrid.distributions.discrete import normalised
 from bayesgrid.distributions.internal.integrated import Integrated
 from bayesgrid.inference.discrete_posterior import DiscretePosterior, Grid
@@ -28,6 +29,12 @@ class MarginalDensity(Integrated):
     def __init__(self, curve: Curve, name: str, limits: tuple[float, float]) -> None:
         super().__init__(curve, curve.support, curve.points, np.empty(0), name)
         self._curve, self.parameter_range = curve, limits
+
+    def _random_stream(self, seed: Seed) -> tuple[np.random.Generator, object]:
+        # The last digits depend on where the lines fell, which may differ between platforms.
+        low, high = self.quantile([0.3183, 0.7854]).tolist()
+        width = float(f"{high - low:.2e}") or 1
+        return Normal(round(low / width, 2), width)._random_stream(seed)
 
     def _check_update(self, posterior: Distribution) -> None:
         """Warn if, as a prior, this has given a posterior in tails that were not worked out."""

@@ -47,6 +47,10 @@ class JointGrid(Joint):
         arrays = (read_only(axis.values) for axis in self._mesh.axes)
         return dict(zip(self.parameters, arrays, strict=True))
 
+    @property
+    def log_density(self) -> Array:
+        return self._mesh.logs - self._mesh.logs.max()
+
     def __repr__(self) -> str:
         axes = [
             f"{name}: {x.size:,} points from {format_argument(x[0])} to {format_argument(x[-1])}"
