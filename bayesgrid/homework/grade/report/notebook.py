@@ -55,7 +55,8 @@ def _own_notebooks(folder: Folder, result: Result) -> Iterator[tuple[Json, dict[
 
 def _places(cells: list[Json], result: Result) -> dict[str, int]:
     """The place of each question's check or written answer, if it is among the cells."""
-    by_name, by_check, by_text = {}, {}, {}
+    by_name, by_text = {}, {}
+    by_check: dict[str, int] = {}
     for place, cell in enumerate(cells):
         by_name[str(grading_metadata(cell).get("grade_id"))] = place
         source = "".join(cell["source"])
