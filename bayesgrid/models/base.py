@@ -147,6 +147,9 @@ class Data(Immutable, ABC):
         log prior plus `log_weight` at each.
         """
 
+    def check_defined(self, theta: Sequence[Array]) -> None:
+        """Refuse pairs of two parameters that may lie outside their range."""
+
     # New data
 
     amounts: tuple[str, ...] = ()  # The keywords that say how much new data `predict` is for.

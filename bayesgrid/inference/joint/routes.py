@@ -16,7 +16,6 @@ from bayesgrid.inference.joint.model import JointModel, check_names
 from bayesgrid.inference.joint.priors import Dependent, support_of
 from bayesgrid.inference.joint.table import JointGrid
 from bayesgrid.models.base import ImpossibleError
-from bayesgrid.models.custom.user_model import UserModel
 
 Belief = Mapping[Any, Any] | Joint
 
@@ -46,7 +45,8 @@ def joint_log_evidence(prior: Belief, data: Any) -> float:
         log_prior_area = _log_total(prior._model)
     else:
         log_prior_area = sum(_log_area(model, k) for k in (0, 1))
-        _check_defined(model)
+        pairs = model.draw_from_prior(500, np.random.default_rng(0))
+        model.data.check_defined(model.in_data_order(pairs))
     try:
         return _log_total(model) - log_prior_area
     except ImpossibleError:
@@ -71,21 +71,6 @@ def _log_area(model: JointModel, k: int) -> float:
         x = prior.quantile([0.3, 0.5, 0.7])
         log_area += float(np.nanmedian(prior.log_weight(x) - prior.logpdf(x)))
     return log_area
-
-
-def _check_defined(model: JointModel) -> None:
-    """Refuse priors that reach pairs at which a user's model gives no number."""
-    if isinstance(model.data, UserModel):
-        pairs = model.in_data_order(model.draw_from_prior(500, np.random.default_rng(0)))
-        model.data.examine(*pairs)
-        if (undefined := np.isnan(model.data.total(*pairs))).any():
-            place = zip(model.data.parameters, np.transpose(pairs)[undefined][0], strict=True)
-            raise ValueError(
-                f"The model gives no number at {', '.join(f'{n} = {x:.4g}' for n, x in place)}, "
-                "which the priors allow, and the evidence depends on why. If the parameters "
-                "cannot take such values, use priors that rule them out: one may depend on the "
-                "other. If the data rule them out, give a likelihood of 0 there."
-            )
 
 
 @np.errstate(all="ignore")

@@ -182,6 +182,17 @@ class UserModel(Data):
             if prior.prob(at_least=low, at_most=high) < 1 - _NEGLIGIBLE:
                 raise _which_is_meant(low, high)
 
+    def check_defined(self, theta: Sequence[Array]) -> None:
+        self.examine(*theta)
+        if (undefined := np.isnan(self.total(*theta))).any():
+            place = zip(self.parameters, np.transpose(theta)[undefined][0], strict=True)
+            raise ValueError(
+                f"The model gives no number at {', '.join(f'{n} = {x:.4g}' for n, x in place)}, "
+                "which the priors allow, and the evidence depends on why. If the parameters "
+                "cannot take such values, use priors that rule them out: one may depend on the "
+                "other. If the data rule them out, give a likelihood of 0 there."
+            )
+
     def _has_no_distribution(self, theta: float) -> bool:
         """Whether the model is known not to exist at `theta`, whatever the data."""
         return False
