@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 import bayesgrid
+from bayesgrid.models import Data
 from bayesgrid.models.custom.user_model import UserModel
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "api.md"
@@ -18,8 +19,7 @@ MODULES += ["bayesgrid.distributions", "bayesgrid.models", "bayesgrid.inference"
 # Methods that the kit's parts call on each other, and that a notebook has no use for.
 PLUMBING = {"corners", "covering", "fit", "from_logs", "landmarks", "panels"}
 PLUMBING |= {"sampled", "simulated", "stops", "unseal"}
-PLUMBING |= {*vars(bayesgrid.models.Data)} - {"likelihood", "log_likelihood"}
-PLUMBING |= {*vars(UserModel)} - {"bounds", "likelihood", "log_likelihood"}
+MODEL_PLUMBING = {*vars(Data), *vars(UserModel)} - {"likelihood", "log_likelihood"}
 BASES = ("bg.distributions", "bg.models", "bg.inference")
 INTRODUCTION = """\
 # API reference
@@ -91,7 +91,8 @@ def members(cls: type, documented: list[object]) -> list[str]:
     names = {
         name: None for base in ours for name, each in vars(base).items() if isinstance(each, kinds)
     }
-    shown = [name for name in names if name[0] != "_" and name not in elsewhere | PLUMBING]
+    hidden = elsewhere | PLUMBING | (MODEL_PLUMBING if issubclass(cls, Data) else set())
+    shown = [name for name in names if name[0] != "_" and name not in hidden]
     return [name for name in shown if getattr(cls, name).__doc__]
 
 
