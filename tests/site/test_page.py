@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from bayesgrid.classroom import course
+from tests.browser.explorer_page import ExplorerPage
 from tests.site.editions import HOMEWORK, LECTURE
 from tests.site.visitor import Visitor
 
@@ -86,3 +88,10 @@ def test_a_cell_run_before_there_is_a_kernel_runs_and_interrupt_explains(host, r
     lab.type_over(2, "print('again')")
     lab.page.keyboard.press("Control+Enter")
     lab.page.locator(".jp-OutputArea", has_text="again").wait_for()
+
+
+def test_run_all_keeps_the_reader_at_the_start_of_a_lecture(site, student):
+    lecture = student.open(site, course.START)
+    lecture.run_all()
+    ExplorerPage(lecture)
+    expect(lecture.page.locator(".jp-Notebook h1")).to_be_in_viewport()

@@ -26,14 +26,15 @@ function stoppedTheRun({ model }) {
   return !isExpected && model.outputs?.toJSON().some((output) => output.output_type === "error");
 }
 
-// Go to a place, and stay there as outputs vanish and return, until something else scrolls.
-async function hold({ notebook, selected, drift }, isWanted) {
+// Go to a place, and stay there as outputs vanish and return. JupyterLab's own scroll may come
+// late, so only one that follows the run is taken for the reader's.
+async function hold({ notebook, selected, drift }, isWanted, isRunning) {
   notebook.activeCellIndex = selected;
   const view = notebook.outerNode;
   let height, offset;
   await nextFrame();
   while (isWanted()) {
-    if (view.scrollHeight !== height) view.scrollBy(0, drift());
+    if (view.scrollHeight !== height || isRunning()) view.scrollBy(0, drift());
     else if (view.scrollTop !== offset) return;
     [height, offset] = [view.scrollHeight, view.scrollTop];
     await nextFrame();
@@ -47,14 +48,18 @@ function activate(app) {
     const panel = app.shell.currentWidget;
     place = panel?.hasClass("jp-NotebookPanel") ? placeIn(panel.content) : null;
   }
-  for (const type of ["pointerdown", "keydown"])
-    addEventListener(type, notePlace, { capture: true });
+  for (const type of ["pointerdown", "keydown", "wheel"])
+    addEventListener(type, notePlace, { capture: true, passive: true });
 
   app.commands.commandExecuted.connect(async (_, { id, result }) => {
     if (!COMMANDS.includes(id) || !place) return;
     const { notebook } = place;
     let end = Infinity;
-    const stayAt = (here) => hold((place = here), () => place === here && Date.now() < end);
+    const isRunning = () => end === Infinity;
+    function stayAt(here) {
+      place = here;
+      hold(here, () => place === here && Date.now() < end, isRunning);
+    }
     stayAt(place);
     await Promise.allSettled([result]);
     end = Date.now() + DRAWING_TIME;
