@@ -18,7 +18,7 @@ MODULES = ["bayesgrid", "bayesgrid.plot", "bayesgrid.explore", "bayesgrid.homewo
 MODULES += ["bayesgrid.distributions", "bayesgrid.models", "bayesgrid.inference"]  # Base classes.
 # Methods that the kit's parts call on each other, and that a notebook has no use for.
 PLUMBING = {"corners", "covering", "fit", "from_logs", "landmarks", "panels"}
-PLUMBING |= {"sampled", "simulated", "stops", "unseal"}
+PLUMBING |= {"log_weight", "sampled", "simulated", "stops", "unseal"}
 MODEL_PLUMBING = {*vars(Data), *vars(UserModel)} - {"likelihood", "log_likelihood"}
 BASES = ("bg.distributions", "bg.models", "bg.inference")
 INTRODUCTION = """\
