@@ -102,7 +102,7 @@ def _load_earlier(folder: Folder, book: Book) -> None:
             "each assignment its own --out folder."
         )
     tie_marks(folder, before)
-    book.results, book.ties, book.totals = before.results, before.ties, before.totals
+    book.results, book.assumed_ids, book.totals = before.results, before.assumed_ids, before.totals
     book.column, book.due = before.column, before.due
 
 
@@ -198,7 +198,7 @@ def _save(folder: Folder, book: Book) -> list[str]:
     """Store the results, and give marks.csv its new rows."""
     try:
         with open_marks(folder, book) as marking:
-            book.ties, book.totals = marking.ties, marking.totals
+            book.assumed_ids, book.totals = marking.assumed_ids, marking.totals
             folder.save(book)
             marking.require_valid()
             marking.add_rows()

@@ -30,6 +30,7 @@ from bayesgrid.homework.grade.upgrade import from_format_1
 from bayesgrid.homework.notebooks import FEEDBACK_TAG, parse_notebook
 
 FORMAT = 2
+_ASSUMED_IDS = "ties"  # The name of `Book.assumed_ids` in results.json.
 LOCK_SECONDS = 60
 # These show that the kit wrote a file, and so may replace it.
 _PAGE = re.compile(rb'<meta name="generator" content="bayesgrid">')
@@ -134,7 +135,9 @@ class Folder:
             named = {"question": value.question.name} if isinstance(value, Outcome) else {}
             return vars(value) | named
 
-        write_whole(self.results, json.dumps({"format": FORMAT, **vars(book)}, default=as_dict))
+        saved = {"format": FORMAT, **vars(book)}
+        saved[_ASSUMED_IDS] = saved.pop("assumed_ids")
+        write_whole(self.results, json.dumps(saved, default=as_dict))
 
     def load(self) -> Book:
         try:
@@ -177,7 +180,7 @@ def _book(saved: dict[str, Any]) -> Book:
         return Result(**_with_tuples(each))
 
     saved.update(questions=list(questions.values()), results=list(map(result, saved["results"])))
-    return Book(**saved)
+    return Book(assumed_ids=saved.pop(_ASSUMED_IDS), **saved)
 
 
 def _with_tuples(saved: dict[str, Any]) -> dict[str, Any]:

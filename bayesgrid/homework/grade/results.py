@@ -276,15 +276,15 @@ class Result:
 class Book:
     """A class's results before marks are applied: all that `grade` keeps between runs.
 
-    `ties` has an answer id for each mark that was typed without one: the answer's at that time.
-    `totals` likewise has the question's points for each mark that was typed without them.
+    `assumed_ids` has an answer id for each mark that was typed without one: the answer's at that
+    time. `totals` likewise has the question's points for each mark typed without them.
     """
 
     assignment: str
     title: str
     questions: list[QuestionText]
     results: list[Result] = field(default_factory=list)
-    ties: dict[str, str] = field(default_factory=dict)
+    assumed_ids: dict[str, str] = field(default_factory=dict)
     totals: dict[str, float] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     column: str = ""

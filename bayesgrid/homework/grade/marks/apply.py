@@ -60,7 +60,7 @@ class Marking:
         self.book, self.marks = book, marks
         self.rows: dict[Target, list[Row]] = {}
         self.notes: list[str] = []
-        self.ties: dict[str, str] = {}
+        self.assumed_ids: dict[str, str] = {}
         self.totals: dict[str, float] = {}
         self._questions = {loose(q.name): index for index, q in enumerate(book.questions)}
         self._by_name = defaultdict(list)
@@ -144,7 +144,9 @@ class Marking:
                 self._unused(row, "no answer shows that mistake now")
             target = Target(row.student, question.name, row.answer_id)
         elif result := self._whose(row, index):
-            target = Target(result.student, question.name, self._tie(row, result.outcomes[index]))
+            target = Target(
+                result.student, question.name, self._answer_meant(row, result.outcomes[index])
+            )
         else:
             return self._unused(row, f"no student {row.student!r} found")
         self._file(row, target, self._total(row, question))
@@ -178,11 +180,11 @@ class Marking:
         self.totals[name] = self.book.totals.get(name, question.points)
         return self.totals[name]
 
-    def _tie(self, row: Row, outcome: Outcome) -> str:
+    def _answer_meant(self, row: Row, outcome: Outcome) -> str:
         """The id of the answer that a row is for.
 
         A row with no id, or one from bayesgrid 0.1, is for the first answer that it fits. That is
-        kept in `ties`, so that it fits no later one.
+        kept in `assumed_ids`, so that it fits no later one.
         """
         if row.answer_id.startswith("a"):
             return row.answer_id
@@ -191,13 +193,13 @@ class Marking:
         name = f"{loose(row.student)}|{outcome.question.name}|{row.answer_id}|{number(row.mark):g}"
         self._seen[name] += 1
         name += f"|{self._seen[name]}"
-        tied = self.book.ties.get(name, row.answer_id)
-        fits = tied in ("", *outcome.ids)
+        assumed = self.book.assumed_ids.get(name, row.answer_id)
+        fits = assumed in ("", *outcome.ids)
         # 0.1 gave all long answers of one length the same id, and gave no right answer a row.
-        if tied == row.answer_id != "" and outcome.state is State.RIGHT:
+        if assumed == row.answer_id != "" and outcome.state is State.RIGHT:
             fits &= not outcome.answer.endswith(" numbers") or number(row.mark) == outcome.points
-        self.ties[name] = outcome.answer_id if fits else tied.replace("v", "not ")
-        return self.ties[name]
+        self.assumed_ids[name] = outcome.answer_id if fits else assumed.replace("v", "not ")
+        return self.assumed_ids[name]
 
     def _earlier_own(self, result: Result, index: int) -> EarlierMark | None:
         """The student's mark for the latest answer to this question that has one."""

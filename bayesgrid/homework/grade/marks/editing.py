@@ -125,4 +125,4 @@ def open_marks(folder: Folder, book: Book) -> Iterator[Editing]:
 def tie_marks(folder: Folder, book: Book) -> None:
     """Note in a book which answers and totals the typed marks are for, before either changes."""
     editing = Editing(folder, book)
-    book.ties, book.totals = editing.ties, editing.totals
+    book.assumed_ids, book.totals = editing.assumed_ids, editing.totals
