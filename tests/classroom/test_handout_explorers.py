@@ -58,7 +58,7 @@ def stops(page):
     """For each still picture, the labels of its explorer's first control, or else None."""
     found = []
     for still in page.select(".still"):
-        box = still.find_next_sibling()
+        box = still.find_next_sibling(True)
         name = box.get("data-frames") if box else None
         found.append(name and json.loads(page.find(id=name).string)["controls"][0]["labels"])
     return found
