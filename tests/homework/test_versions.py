@@ -1,8 +1,11 @@
 """A student is a row of the roster, and the latest version of this assignment is graded."""
 
+import time
+
 import pytest
 
 from bayesgrid.homework.grade.batch import grade
+from bayesgrid.homework.grade.desk.session import Session
 from tests.homework.downloads import CANVAS_ROSTER, MOODLE_ROSTER, zipped
 from tests.homework.helpers import other_assignment, record, saying, table, write
 from tests.homework.importers import canvas_feedback
@@ -43,6 +46,18 @@ def test_a_wrong_file_never_replaces_this_assignment(command, open_desk, tmp_pat
     ann, _ = rows.values()
     assert ann["score"] == "5" and "Version 1 of 2 is graded" in ann["notes"]
     assert "their other version stands" in printed
+
+
+def test_the_gradebook_waits_for_a_slow_save(command, open_desk, monkeypatch):
+    def slow_save(*arguments):
+        time.sleep(0.3)
+        return save(*arguments)
+
+    command({"ann.ipynb": saying("One")})
+    marker, save = open_desk(), Session.save_and_advance
+    monkeypatch.setattr(Session, "save_and_advance", slow_save)
+    marker.do("save", "3")
+    assert marker.column("score") == ["5"]
 
 
 def test_another_assignment_s_scans_and_strangers_stay_out(with_roster, open_desk):

@@ -58,14 +58,15 @@ class Desk(anywidget.AnyWidget):
         except (ValueError, OSError) as error:
             is_saving = "mark" in message or message["action"] in ("keep", "version")
             problem = f"{'Not saved: ' * is_saving}{error}"
+        # Only now, so that the reports cannot be written before a slow save has finished.
+        if message["action"] in ("refresh", "keep", "version") or "mark" in message:
+            self._publish_soon()
         self._show(problem)
 
     def _act(self, message: dict[str, Any]) -> None:
         session, action = self._session, message["action"]
         if message["showing"] != self.view["showing"]:
             raise ValueError("the desk had moved to another answer.")
-        if action in ("refresh", "keep") or "mark" in message:
-            self._publish_soon()
         if action == "keep":
             return session.keep_and_advance()
         if action in ("save", "everyone"):
@@ -82,7 +83,6 @@ class Desk(anywidget.AnyWidget):
             session.go_to_question(message["index"])
         elif action == "version":
             session.choose_version(message["index"])
-            self._publish_soon()
         elif action == "hide":
             session.hidden, session.messages = not session.hidden, []
 
