@@ -87,3 +87,27 @@ def test_the_browser_is_asked_to_keep_the_first_edit(host, student):
     lab.type_over(1, "mine = 1")
     lab.wait_for_autosave()
     assert lab.page.evaluate("window.asked")
+
+
+HOLD_NEXT_SAVE = """() => {
+    const contents = jupyterapp.serviceManager.contents;
+    const save = contents.save.bind(contents);
+    contents.save = async (...options) => {
+        contents.save = save;
+        const saved = await save(...options);
+        await new Promise(done => window.finishSave = done);
+        return saved;
+    };
+}"""
+
+
+def test_an_edit_that_is_made_during_a_save_is_saved_too(host, student):
+    lab = student.open(host.address, LECTURE)
+    lab.run_all()
+    lab.wait_for_autosave()
+    lab.page.evaluate(HOLD_NEXT_SAVE)
+    lab.type_over(1, "first = 1")
+    lab.page.wait_for_function("'finishSave' in window")
+    lab.type_over(1, "second = 2")
+    lab.page.evaluate("finishSave()")
+    lab.wait_until(lambda: "second = 2" in lab.stored_sources(LECTURE))

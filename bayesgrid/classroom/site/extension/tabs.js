@@ -1,11 +1,24 @@
 // A file that is open in two tabs. The one that is behind shows what the other saved, and
 // any edits of its own go to a copy. drive.js finds the conflict.
+
+// JupyterLab marks a document as saved when a save ends, even if it changed during that save.
+// Autosave would then pass over the change.
+function saveLateChanges({ model, saveState }) {
+  let isChanged = false;
+  model.contentChanged.connect(() => (isChanged = true));
+  saveState.connect((_, state) => {
+    if (state === "started") isChanged = false;
+    if (state === "completed" && isChanged) model.dirty = true;
+  });
+}
+
 export default (lab) => {
   function activate(app, drive, opener) {
     const contexts = new Set();
     opener.opened.connect((_, { context }) => {
       if (!context || contexts.has(context)) return;
       contexts.add(context);
+      saveLateChanges(context);
       context.disposed.connect(() => {
         contexts.delete(context);
         drive.opened.delete(context.path);
